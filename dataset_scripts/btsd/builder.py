@@ -1,0 +1,61 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from datasets import ClassLabel
+
+from normeval_hf.errors import InputError
+from normeval_hf.files.download import Remote, get
+from normeval_hf.files.workbook import first_sheet
+from normeval_hf.sources.builder import CorpusBuilder
+
+_BANGLA = "Bangla Transformation of Sentence Dataset(BTSD).xlsx"
+_ENGLISH = "Bangla Transformation of Sentence Dataset(BTSD)_english translation.xlsx"
+_SHA256 = "3c563fec17174d4a41efd6a53a3db75ed7cc545523966b7c90b78c5d6a943b3e"
+_PAGE = "https://data.mendeley.com/datasets/4k964xyz65/2"
+_API = "https://data.mendeley.com/public-api/datasets/4k964xyz65"
+_CLASSES = ["Simple", "Compound", "Complex"]
+
+
+def _address() -> str:
+    """Mendeley serves a file under an address that only its listing gives."""
+
+    def folders() -> Iterator[str]:
+        yield "root"
+        yield from (folder["id"] for folder in json.loads(get(f"{_API}/folders/2")))
+
+    for folder in folders():
+        for file in json.loads(get(f"{_API}/files?folder_id={folder}&version=2")):
+            if file["filename"] == _BANGLA:
+                return str(file["content_details"]["download_url"])
+    raise InputError("Mendeley Data does not list it")
+
+
+def _label(row: list[str]) -> str | None:
+    """The class is the cell's first word, in any case."""
+    return next(iter("".join(row[1:2]).title().split()), None)
+
+
+class Btsd(CorpusBuilder):
+    """Sentences by structure (Das, Islam and Khushbu 2023); the paper's first corpus."""
+
+    languages = ("bn", "en")
+
+    def files(self) -> dict[str, list[Any]]:
+        english = [Remote(_ENGLISH, None)] if self.language == "en" else []
+        return {"train": [*english, Remote(_BANGLA, _PAGE, _SHA256, _address)]}
+
+    def columns(self) -> dict[str, Any]:
+        return {"label": ClassLabel(names=_CLASSES)}
+
+    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
+        texts, labelled = first_sheet(paths[0]), first_sheet(paths[-1])
+        if _label(labelled[0]) not in _CLASSES:  # a header
+            labelled = labelled[1:]
+        if len(texts) == len(labelled) + 1:
+            texts = texts[1:]
+        if len(texts) != len(labelled):
+            raise InputError(f"it has {len(texts)} rows, and the Bangla file {len(labelled)}")
+        for text, row in zip(texts, labelled, strict=True):
+            yield {"text": text[0], "label": _label(row)}

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import langcodes
+from datasets import ClassLabel
+
+from normeval_hf.files.download import Remote, github
+from normeval_hf.sources.builder import CorpusBuilder, records
+
+_REPOSITORY = ("dadelani/sib-200", "593cea88519930f776c1a4a1980b6a35b39dca57")
+_SHA256 = {
+    "ben_Beng/train.tsv": "7fb79c8bca20b10142ac16d30b913788ee173cde9bbd009b4a8c34f5161b2810",
+    "ben_Beng/dev.tsv": "76e3eb79544dca81770813d451a9524e8f5f3a98aa12bd29718a3064412b0f5f",
+    "ben_Beng/test.tsv": "0d524daff72c5a72bf6aad931782a3a39e0e275676dd1ebf725bff91d76ef7a8",
+    "eng_Latn/train.tsv": "056c2989673d0724cb27edb0d9ee5c6305b2548c17f9fd8f2092f40c98ac0156",
+    "eng_Latn/dev.tsv": "48fe23ed3c66e6978c6cdeff3f661ab9ea6451001d967e23d94796b009777181",
+    "eng_Latn/test.tsv": "fd7012f846f5a8caead1e7419023d64a28351893f3d9c7ebcde4c5481ca5d326",
+    "deu_Latn/train.tsv": "2c336ae7b65365a2e5c139fdf768c7f229b2faf76678cf0c450d563eecc93a2b",
+    "deu_Latn/dev.tsv": "809f5772264d1504f9ff70458514620eaf04aca0a817e01c181a6ba89b2f6ef6",
+    "deu_Latn/test.tsv": "c7709a01e81725fd929145787fec51426e3c76be4125b2113b0dfecde9da4b39",
+    "hin_Deva/train.tsv": "2cd00a2b1d0f3259a3ed5a7c349f91f8eb73d23e06001b51486b37d684e8fe47",
+    "hin_Deva/dev.tsv": "fb0a429bf9957ac8386f53a987e816fba025d9e496bf590a4d1a40f7df242709",
+    "hin_Deva/test.tsv": "cf0fa55bb3ed7a146798fa22e6350eae49ae0fb96126e9d84726628b406b55c6",
+    "tha_Thai/train.tsv": "632daf37bbb370f1442c6116090ffd5b998f1409c8ca5ce037cde39b253c4771",
+    "tha_Thai/dev.tsv": "88fe461aa7f88204b8b75f1d6c4cc56573db27e294c2a6e94b61c1d87ec8d03a",
+    "tha_Thai/test.tsv": "ddf607a911ff853493bc60aef658cbd2bcfef60e90add7af02a207400d092c08",
+}
+_TOPICS = "science/technology travel politics sports health entertainment geography"
+# FLORES names the standard variety where the short code stands for a family.
+_VARIETIES = {
+    "ara": "arb", "aze": "azj", "fas": "pes", "fil": "tgl", "lav": "lvs", "mlg": "plt",
+    "mon": "khk", "msa": "zsm", "nep": "npi", "ori": "ory", "pus": "pbt", "sqi": "als",
+    "swa": "swh", "uzb": "uzn", "yid": "ydd",
+}  # fmt: skip
+
+
+class Sib200(CorpusBuilder):
+    """Parallel sentences by topic (Adelani et al. 2023), in about 200 languages."""
+
+    languages = ("bn", "en")
+    any_language = True
+
+    def files(self) -> dict[str, list[Any]]:
+        code, _, script = self.tag.partition("_")
+        if len(code) != 3 or len(script) != 4:
+            language = langcodes.Language.get(self.language).maximize()
+            code = _VARIETIES.get(language.to_alpha3(), language.to_alpha3())
+            script = {"Kore": "Hang"}.get(str(language.script), str(language.script))
+        names = {s: f"{code.lower()}_{script.title()}/{s}.tsv" for s in ("train", "dev", "test")}
+        return {
+            split: [Remote(name, github(*_REPOSITORY, f"data/annotated/{name}"), _SHA256.get(name))]
+            for split, name in names.items()
+        }
+
+    def columns(self) -> dict[str, Any]:
+        return {"label": ClassLabel(names=_TOPICS.split())}
+
+    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
+        yield from records(paths[0], text="text", label="category")

@@ -1,0 +1,3 @@
+from normeval_hf.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,53 @@
+"""The `normeval-hf` command."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+
+from normeval_hf.cli.arguments import parser
+from normeval_hf.errors import InputError, cause
+
+_QUIET = {
+    "TRANSFORMERS_VERBOSITY": "error",
+    "DATASETS_VERBOSITY": "error",
+    "HF_HUB_VERBOSITY": "error",
+    "PYTHONWARNINGS": "ignore",  # for worker processes
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """0 on success, 1 if some normalizer failed, 2 for bad input, 130 after Ctrl-C."""
+    arguments = vars(parser().parse_args(argv))
+    for name, value in _QUIET.items():
+        os.environ.setdefault(name, value)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            from normeval_hf.cli import commands
+
+            status = getattr(commands, arguments.pop("command"))(**arguments)
+        sys.stdout.flush()
+        return status or 0
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would break the clean-up
+        return _stop("Interrupted.", 130)
+    except BrokenPipeError:  # as in `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except InputError as error:
+        return _stop(str(error), 2)
+    except OSError as error:
+        return _stop(f"{cause(error)}{f': {error.filename}' if error.filename else ''}.", 2)
+    except MemoryError:
+        return _stop("Out of memory. Try --max-rows, or fewer --workers.", 2)
+
+
+def _stop(message: str, status: int) -> int:
+    from normeval_hf.report.render.layout import plain
+
+    print(f"normeval-hf: {plain(message)}", file=sys.stderr)
+    return status

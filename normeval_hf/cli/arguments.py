@@ -1,0 +1,125 @@
+"""The command's arguments. Nothing heavy is imported here, so that --help is instant."""
+
+from argparse import ArgumentParser
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from normeval_hf import __version__
+from normeval_hf.options import Options
+
+_READING = {
+    "--text-column": "column of the texts (default: the obvious one)",
+    "--label-column": "column of the classes, for MPD (default: the obvious one)",
+    "--group-column": "rows with the same value stay in one fold",
+    "--lemma-column": "column of gold lemmas, for Paice's indices",
+    "--sheet": "sheet of a workbook",
+    "--split": "split of a dataset or BEIR folder",
+    "--config": "configuration of a Hub dataset",
+    "--data-dir": "folder with a named corpus's original files, instead of downloading them",
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(
+            2,
+            f"{self.prog}: {ascii(message)[1:-1] if not message.isprintable() else message}. See {self.prog} --help.\n",
+        )
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(
+        prog="normeval-hf", description="Should I stem or lemmatize this corpus, and with what?"
+    )
+    top.add_argument("--version", action="version", version=f"normeval-hf {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    compare = _command(commands, "compare", "score normalizers on a corpus and recommend one")
+    compare.add_argument("corpus", help="a name from `list`, a file, a dataset folder or a Hub id")
+    compare.add_argument(
+        "-n",
+        "--normalizer",
+        dest="normalizers",
+        action="append",
+        metavar="NAME",
+        help="a name from `list`; repeat for several (default: all installed for the language)",
+    )
+    _add_output(compare)
+    reading = compare.add_argument_group("what to read")
+    for flag, help in _READING.items():
+        reading.add_argument(flag, metavar="DIR" if flag.endswith("dir") else "NAME", help=help)
+    _add_options(compare.add_argument_group("options"))
+
+    _command(commands, "list", "show the metrics, corpora and normalizers", "inventory")
+
+    show = _command(commands, "show", "open a saved JSON report")
+    show.add_argument("path", type=Path, metavar="REPORT.json")
+    _add_output(show)
+    view = show.add_mutually_exclusive_group()
+    view.add_argument(
+        "--diff", nargs=2, metavar=("A", "B"), help="groups that one merges and the other splits"
+    )
+    view.add_argument(
+        "--table", metavar="NAME", help="a normalizer's word-to-form table; -o saves it"
+    )
+
+    app = _command(commands, "app", "serve the Gradio app on this machine")
+    app.add_argument("--port", type=int, help="default: the first free one from 7860")
+
+    hub = commands.add_parser("hub", help="make evaluate.load('normeval/anld') work")
+    actions = hub.add_subparsers(required=True, metavar="ACTION")
+    register = _command(actions, "register", "put the modules in evaluate's cache, for use offline")
+    export = _command(actions, "export", "write the Spaces and the sample dataset to a folder")
+    export.add_argument("folder", type=Path, metavar="DIR")
+    publish = _command(actions, "publish", "upload the Spaces and the sample dataset to the Hub")
+    publish.add_argument("--dry-run", action="store_true", help="only list what would be uploaded")
+    for action in (register, export, publish):
+        action.add_argument(
+            "--namespace", default="normeval", help="Hub user or organization (default: normeval)"
+        )
+    for action in (export, publish):
+        action.add_argument(
+            "--requirement", help="what pip installs this package from (default: the demo Space)"
+        )
+    return top
+
+
+def _command(commands: Any, name: str, help: str, function: str = "") -> ArgumentParser:
+    command: ArgumentParser = commands.add_parser(
+        name, help=help, description=help, allow_abbrev=False
+    )
+    command.set_defaults(command=function or name)
+    return command
+
+
+def _add_output(command: ArgumentParser) -> None:
+    command.add_argument(
+        "-o",
+        "--output",
+        dest="outputs",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="also save as .html, .md, .tex, .csv or .json; repeat for several",
+    )
+    formats = ("table", "json", "markdown", "latex", "csv", "html")
+    command.add_argument("--format", choices=formats, default="table", help="of standard output")
+    command.add_argument(
+        "--lists", action="store_true", help="print every finding with its example"
+    )
+
+
+def _add_options(group: Any) -> None:
+    for option in fields(Options):
+        flag, parse = f"--{option.name.replace('_', '-')}", option.metadata["parse"]
+        help = option.metadata["help"]
+        if parse is bool:
+            group.add_argument(flag, action="store_true", help=help)
+        elif parse:
+            default = (
+                ",".join(option.default) if isinstance(option.default, tuple) else option.default
+            )
+            help += f" (default: {default})" if default else ""
+            group.add_argument(flag, type=parse, metavar="TEXT" if parse is str else "N", help=help)

@@ -1,0 +1,42 @@
+"""Progress on standard error: a bar in a terminal, and a line for each long step in a log."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from normeval_hf.progress import Step, Watcher
+from normeval_hf.report.render.layout import plain
+
+_LONG = 10  # seconds
+
+
+@contextmanager
+def progress_on_stderr() -> Iterator[Watcher]:
+    if not sys.stderr.isatty():
+        announced = set()
+
+        def log(step: Step) -> None:
+            if (step.seconds_left or 0) > _LONG and step.title not in announced:
+                announced.add(step.title)
+                print(f"{plain(step.title)}, {step.time_left()}", file=sys.stderr, flush=True)
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(20)
+    left = TextColumn("{task.fields[left]}")
+    with Progress(
+        *columns, left, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("loading", total=None, left="")
+
+        def draw(step: Step) -> None:
+            title, left = plain(step.title), step.time_left()
+            bar.update(
+                task, description=title, completed=step.done, total=step.total + 1e-9, left=left
+            )
+
+        yield draw

@@ -1,0 +1,58 @@
+"""JSON Lines, and a JSON list of objects."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from normeval_hf.errors import InputError
+from normeval_hf.files.decoding import open_text
+
+
+def parse_json(text: str, place: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place} is not valid JSON: {error}.") from None
+
+
+def read_records(path: Path) -> Iterator[dict[str, Any]]:
+    with open_text(path) as file:
+        whole = file.read(1000).lstrip().startswith("[")
+        file.seek(0)
+        records = (
+            enumerate(parse_json(file.read(), str(path)), 1)
+            if whole
+            else (
+                (n, parse_json(line, f"{path}, line {n},"))
+                for n, line in enumerate(file, 1)
+                if line.strip()
+            )
+        )
+        for number, record in records:
+            if not isinstance(record, dict | str):
+                raise InputError(f"{path}: entry {number} is neither an object nor a string.")
+            yield record if isinstance(record, dict) else {"text": record}
+
+
+def read_json_table(path: Path) -> pa.Table:
+    records = list(read_records(path))
+    names = dict.fromkeys(name for record in records for name in record)
+    try:
+        return pa.table(
+            {name: to_column([record.get(name) for record in records]) for name in names}
+        )
+    except UnicodeError:
+        raise InputError(f"{path} escapes a lone surrogate, which is not valid Unicode.") from None
+
+
+def to_column(values: Any) -> pa.Array:
+    """A column that mixes types, as 1 and "1", becomes text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return pa.array(
+            [None if value is None or value != value else str(value) for value in values]
+        )

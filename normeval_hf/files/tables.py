@@ -1,0 +1,88 @@
+"""Any supported file as a table, by its suffix."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from normeval_hf.errors import InputError, cause
+from normeval_hf.files.columns import LABEL_NAMES, TEXT_NAMES, key
+from normeval_hf.files.conllu import read_sentences
+from normeval_hf.files.decoding import open_text
+from normeval_hf.files.delimited import read_cells
+from normeval_hf.files.grid import Sheet, to_sheet
+from normeval_hf.files.json_lines import read_json_table
+from normeval_hf.files.workbook import read_workbook
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet", ".conllu", ".txt")
+_UNREAD = (
+    ".xls",
+    ".ods",
+    ".numbers",
+    ".doc",
+    ".docx",
+    ".pdf",
+    ".zip",
+    ".gz",
+    ".bz2",
+    ".xz",
+    ".arrow",
+)
+
+
+def read_table(path: Path, sheet: str | None = None, wanted: Sequence[str] = ()) -> Sheet:
+    """`wanted` are columns that the user named, which help to find the header."""
+    if not path.is_file():
+        raise InputError(
+            f"There is no file {path}." if not path.exists() else f"{path} is not a file."
+        )
+    suffix = path.suffix.lower()
+    if sheet is not None and suffix not in (".xlsx", ".xlsm"):
+        raise InputError(f"sheet is for .xlsx workbooks, and {path} is not one.")
+    match suffix:
+        case ".csv" | ".tsv" | ".tab":
+            return to_sheet(read_cells(path, wanted), path.name, wanted)
+        case ".txt" if wanted:  # Excel's "Unicode Text" is a TSV
+            return to_sheet(read_cells(path, wanted), path.name, wanted)
+        case ".xlsx" | ".xlsm":
+            return read_workbook(path, sheet, wanted)
+        case ".jsonl" | ".ndjson" | ".json":
+            table = read_json_table(path)
+        case ".conllu":
+            table = pa.Table.from_pylist(list(read_sentences(path)))
+        case ".parquet":
+            table = _read_parquet(path)
+        case _ if suffix in _UNREAD:
+            raise InputError(
+                f"{suffix} files are not read. Save {path.name} as: {', '.join(SUFFIXES)}."
+            )
+        case _:
+            table = _read_lines(path)
+            if table.num_rows and _is_header(table["text"][0].as_py()):
+                return to_sheet(read_cells(path), path.name)
+    if not table.num_rows:
+        raise InputError(f"{path} has no rows.")
+    return Sheet(table)
+
+
+def _is_header(line: str) -> bool:
+    cells = line.split("\t")
+    return len(cells) > 1 and any(key(cell) in (*TEXT_NAMES, *LABEL_NAMES) for cell in cells)
+
+
+def _read_lines(path: Path) -> pa.Table:
+    """Only CR and LF end a line, so that parallel files stay aligned."""
+    blocks = []
+    with open_text(path) as file:
+        while text := file.read(4_000_000) + file.readline():
+            blocks.append(pa.array(text.removesuffix("\n").split("\n"), pa.large_string()))
+    return pa.table({"text": pa.chunked_array(blocks, pa.large_string())})
+
+
+def _read_parquet(path: Path) -> pa.Table:
+    from pyarrow import parquet
+
+    try:
+        return parquet.ParquetFile(path).read()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"Cannot read {path} as Parquet: {cause(error)}.") from error

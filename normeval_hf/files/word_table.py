@@ -1,0 +1,44 @@
+"""Tables of words and their forms: the first two columns, with or without a header."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from normeval_hf.errors import InputError
+from normeval_hf.files.columns import key
+from normeval_hf.files.delimited import read_cells
+from normeval_hf.files.workbook import first_sheet
+from normeval_hf.files.writing import as_typed, spreadsheet, write_whole
+
+_WORD = ("word", "words", "token", "original", "inflected", "form")
+_FORM = ("form", "lemma", "stem", "normalized", "root")
+
+
+def read_word_table(path: Path) -> list[tuple[str, str]]:
+    if path.suffix.lower() == ".xlsx":
+        cells = [[*row, ""] for row in first_sheet(path)]
+    else:
+        cells = list(read_cells(path, _WORD))
+    rows = [[as_typed(cell).strip() for cell in row] for row in cells if "".join(row).strip()]
+    word, form = 0, 1
+    for at, row in enumerate(rows[:5]):
+        names = list(map(key, row))
+        words, forms = ([names.index(n) for n in kind if n in names] for kind in (_WORD, _FORM))
+        if words and (others := [column for column in forms if column != words[0]]):
+            word, form, rows = words[0], others[0], rows[at + 1 :]
+            break
+    for row in rows or [[""]]:
+        if len(row) <= max(word, form):
+            raise InputError(
+                f"{path} needs a word and its form on each line, with a tab or a comma between "
+                f"them, and has {row[0][:40]!r}."
+            )
+    return [(row[word], row[form]) for row in rows]
+
+
+def write_word_table(path: Path, rows: Iterable[tuple[str, str, int]]) -> None:
+    if path.suffix.lower() not in (".tsv", ".csv"):
+        raise InputError(f"A word table is saved as .tsv or .csv, not {path.name!r}.")
+    separator = "," if path.suffix.lower() == ".csv" else "\t"
+    write_whole(
+        path, spreadsheet([("word", "form", "count"), *rows], separator).encode("utf-8-sig")
+    )

@@ -1,0 +1,1 @@
+"""The Hugging Face side: evaluate modules, the Hub, and Trainer."""

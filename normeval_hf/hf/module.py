@@ -1,0 +1,194 @@
+"""The base class of the evaluate modules."""
+
+import inspect
+import json
+import threading
+import warnings
+from typing import Any, ClassVar
+
+import datasets
+import evaluate
+
+from normeval_hf import catalog
+from normeval_hf.errors import InputError
+from normeval_hf.inputs import as_labels, as_list, as_texts, same_length
+from normeval_hf.options import Options
+from normeval_hf.scoring import INPUTS, score_texts
+
+CITATION = """\
+@misc{kafi2025taskoriented,
+  title = {A Task-Oriented Evaluation Framework for Text Normalization in Modern NLP Pipelines},
+  author = {Kafi, Md Abdullah Al and Moni, Raka and Banshal, Sumit Kumar},
+  year = {2025},
+  eprint = {2511.20409},
+  archivePrefix = {arXiv}
+}
+"""
+_EVALUATE_SETTINGS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters) - {
+    "seed"
+}
+_round = threading.local()
+
+
+def load(name: str, **options: Any) -> "Module":
+    """The evaluate module `name`, from this package and with no network."""
+    script = vars(catalog.metric_file(name, name)).values()
+    found = next(one for one in script if isinstance(one, type) and issubclass(one, Module))
+    return found(**options)
+
+
+def _shared_vectors(name: str) -> dict[Any, Any]:
+    """Embeddings that the modules of one `combine` share. A module's second turn starts afresh."""
+    if name in getattr(_round, "names", {name}):
+        _round.names, _round.vectors = set(), {}
+    _round.names.add(name)
+    return _round.vectors
+
+
+class Module(evaluate.Metric):
+    """In one process rows stay in memory, without evaluate's casts, files and locks."""
+
+    row_inputs: ClassVar[tuple[tuple[str, str], ...]] = ()  # name and description
+    corpus_inputs: ClassVar[tuple[tuple[str, str], ...]] = ()
+    main_options = ""
+    outputs = ""
+
+    def __init__(self, **given: Any) -> None:
+        settings = {key: given.pop(key) for key in _EVALUATE_SETTINGS & given.keys()}
+        self._options(given)
+        super().__init__(**settings)
+        self._defaults = given
+        self._added: dict[str, list[Any]] = {}
+        self._failed: dict[str, list[Any]] = {}
+        self._adding = threading.Lock()
+
+    def _info(self) -> evaluate.MetricInfo:
+        rows = (("predictions", "the normalized texts"), ("references", "the original texts"))
+        options = ", ".join(filter(None, ["tokenizer, language, details", self.main_options]))
+        lines = [
+            f"    {name}: {text}." for name, text in (*rows, *self.row_inputs, *self.corpus_inputs)
+        ]
+        return evaluate.MetricInfo(
+            description=" ".join((type(self).__doc__ or "").split()),
+            citation=CITATION,
+            inputs_description="\n".join(
+                [
+                    "",
+                    "Args:",
+                    *lines,
+                    f"    Options: {options}.",
+                    "Returns:",
+                    f"    {self.outputs}.",
+                ]
+            ),
+            features=datasets.Features(
+                {name: datasets.Value("string") for name, _ in (*rows, *self.row_inputs)}
+            ),
+            license="MIT",
+            reference_urls=["https://arxiv.org/abs/2511.20409"],
+        )
+
+    def __len__(self) -> int:
+        return super().__len__() + len(self._added.get("references", ()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # evaluate binds copies of these three to each instance; neither they nor a lock pickle.
+        unbound = ("_adding", "compute", "add", "add_batch")
+        return {key: value for key, value in vars(self).items() if key not in unbound}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _adding=threading.Lock())
+
+    @staticmethod
+    def _options(given: dict[str, Any]) -> Options:
+        if given.get("metrics") is not None:
+            raise InputError("metrics is an option of compare; a module computes its own metric.")
+        return Options.of(**given)
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **row: Any) -> None:
+        """Add one row."""
+        row = {"predictions": prediction, "references": reference, **row}
+        for single, plural in (("label", "labels"), ("lemma", "lemmas")):
+            if single in row:
+                row[plural] = row.pop(single)
+        self.add_batch(**{name: [value] for name, value in row.items()})
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **columns: Any) -> None:
+        """Add rows. A bad batch is refused whole."""
+        if unexpected := columns.keys() - {"labels", "lemmas"}:
+            raise InputError(
+                f"add and add_batch take only rows; give {min(unexpected)} to compute."
+            )
+        columns = {"references": references, "predictions": predictions} | {
+            name: columns[name] for name, _ in self.row_inputs if columns.get(name) is not None
+        }
+        batch = {name: _checked(values, name) for name, values in columns.items()}
+        for name, values in batch.items():
+            same_length(name, len(values), len(batch["references"]))
+        if self.num_process > 1:
+            if missing := self.features.keys() - batch.keys():
+                raise InputError(f"With several processes, each batch needs its {min(missing)}.")
+            if "labels" in batch:
+                batch["labels"] = list(map(json.dumps, batch["labels"]))  # evaluate would cast them
+            super().add_batch(**batch)
+            return
+        with self._adding:
+            if self._added and self._added.keys() != batch.keys():
+                odd = min(self._added.keys() ^ batch.keys())
+                raise InputError(f"Give {odd} with every batch, or once to compute.")
+            for name, values in batch.items():
+                self._added.setdefault(name, []).extend(values)
+
+    def compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
+        """Score these rows and any that were added. After an error, `compute()` tries them again."""
+        inputs = {name: given.pop(name, None) for name in INPUTS}
+        self._options(self._defaults | given)
+        inputs = {name: inputs[name] for name, _ in (*self.row_inputs, *self.corpus_inputs)}
+        if predictions is not None or references is not None:
+            if not len(self) and self.num_process == 1:
+                self._failed = {}
+                return self._compute(
+                    predictions=predictions, references=references, **inputs, **given
+                )
+            rows = {name: inputs.pop(name) for name, _ in self.row_inputs}
+            self.add_batch(predictions=predictions, references=references, **rows)
+        inputs = {name: values for name, values in inputs.items() if values is not None}
+        if self.num_process > 1:
+            result = super().compute(**inputs, **given)
+            if isinstance(result, Exception):
+                raise result
+            return result or {}  # `combine` cannot take None from the other processes
+        with self._adding:
+            rows, self._added, self._failed = self._added or self._failed, {}, {}
+        if not rows:
+            raise InputError("There are no rows to score. Give predictions and references.")
+        try:
+            return self._compute(**(rows | inputs), **given)
+        except BaseException:
+            self._failed = rows
+            raise
+
+    def _compute(self, **given: Any) -> Any:
+        inputs = {name: given.pop(name, None) for name in ("predictions", "references", *INPUTS)}
+        if self.num_process > 1 and inputs["labels"] is not None:
+            inputs["labels"] = list(map(json.loads, inputs["labels"]))
+        options = self._options(self._defaults | given)
+        try:
+            result, notices = score_texts(
+                [self.name], options, _shared_vectors(self.name), **inputs
+            )
+        except InputError as error:
+            if self.num_process > 1:
+                return error  # raised by `compute`, once evaluate has freed its files
+            raise
+        for notice in notices:
+            warnings.warn(notice, stacklevel=3)
+        return result
+
+
+def _checked(values: Any, name: str) -> list[Any]:
+    if name != "labels":
+        return list(as_texts(values, name).to_pylist())
+    labels = [label.item() if hasattr(label, "item") else label for label in as_list(values, name)]
+    as_labels(labels, name, complete=True)
+    return labels

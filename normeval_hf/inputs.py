@@ -1,0 +1,127 @@
+"""The edge: columns of any kind become checked Arrow text or label codes."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from normeval_hf.errors import InputError, row_at
+
+MAX_ROW_BYTES = 100_000_000
+_DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?")
+_MOST_GRADES = 20  # more distinct decimals than this are measurements, not star ratings
+
+
+@dataclass(frozen=True)
+class Labels:
+    codes: np.ndarray  # an index into `names` for each row, or -1 where there is no label
+    names: tuple[str, ...]
+    continuous: bool = False
+
+
+def _column(values: Any, name: str) -> Any:
+    """Something that both `pa.array` and `list` read row by row."""
+    if isinstance(values, str | bytes):
+        raise InputError(f"{name} is a single string. Give a list with one item per row.")
+    if getattr(values, "ndim", 1) != 1 or hasattr(values, "column_names"):
+        raise InputError(f"{name} must be one column, not a table.")
+    if isinstance(values, Mapping | Set) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list or a column, not {type(values).__name__}.")
+    if type(values).__module__.startswith("datasets."):
+        source = getattr(values, "source", None)
+        if hasattr(source, "format") and source.format["type"] is None:
+            return source.with_format("arrow", columns=[values.column_name])[:].column(0)
+        return values[:] if source is not None else list(values)
+    if hasattr(values, "__arrow_array__") or hasattr(values, "to_numpy"):
+        return values
+    return values if isinstance(values, list | np.ndarray) else list(values)
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    column = _column(values, name)
+    for method in ("to_pylist", "tolist"):
+        if hasattr(column, method):
+            return list(getattr(column, method)())
+    return list(column)
+
+
+def as_texts(values: Any, name: str) -> pa.ChunkedArray:
+    column = _column(values, name)
+    try:
+        texts = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
+        kind = texts.type.value_type if pa.types.is_dictionary(texts.type) else texts.type
+        sound = "string" in str(kind) and not pa.types.is_nested(kind) and not texts.null_count
+    except (pa.ArrowException, UnicodeError, OverflowError):
+        sound = False
+    if not sound:
+        texts = pa.array(_checked(as_list(column, name), name), pa.large_string())
+    texts = texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
+    texts = texts.cast(pa.large_string())
+    too_long = pc.index(pc.greater(pc.binary_length(texts), MAX_ROW_BYTES), True).as_py()
+    if too_long >= 0:
+        raise InputError(f"{name}: {row_at(too_long)} is over the limit of 100 MB a row.")
+    return texts
+
+
+def _checked(values: list[Any], name: str) -> list[str]:
+    for index, value in enumerate(values):
+        if not isinstance(value, str):
+            shown = "NaN" if value is not None and is_missing(value) else repr(value)[:60]
+            raise InputError(f"{name}: {row_at(index)} is {shown}, not text.")
+        if re.search("[\ud800-\udfff]", value):
+            raise InputError(f"{name}: {row_at(index)} holds a lone surrogate, not valid Unicode.")
+    return values
+
+
+def has_text(texts: pa.ChunkedArray) -> np.ndarray:
+    return ~pc.or_(pc.utf8_is_space(texts), pc.equal(texts, "")).to_numpy()
+
+
+def is_missing(value: Any) -> bool:
+    if isinstance(value, Real):
+        return math.isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def label_name(value: Any) -> str | None:
+    """1 and 1.0 are one label; "01" is another."""
+    if is_missing(value):
+        return None
+    if isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer():
+        return str(value if isinstance(value, Integral) else int(float(value)))
+    return str(value) if str(value).strip() else None
+
+
+def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in as_list(values, name)]
+    for index, row in enumerate(rows):
+        if isinstance(row, list | tuple | dict | set):
+            raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
+    name_of = {value: label_name(value) for value in set(rows)}
+    names = sorted({label for label in name_of.values() if label is not None})
+    if all(re.fullmatch(r"-?\d{1,18}", label) for label in names):
+        names.sort(key=int)
+    code_of = {label: code for code, label in enumerate(names)} | {None: -1}
+    codes = np.array([code_of[name_of[row]] for row in rows], dtype=np.int64)
+    if complete and (codes < 0).any():
+        raise InputError(f"{name}: {row_at(int(codes.argmin()))} is missing (None, NaN or blank).")
+    fractions = [v for v, label in name_of.items() if label and not label.lstrip("-+").isdigit()]
+    continuous = (
+        bool(fractions)
+        and all(_DECIMAL.fullmatch(label) for label in names)
+        and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
+    )
+    return Labels(codes, tuple(names), continuous)
+
+
+def same_length(name: str, length: int, rows: int) -> None:
+    if length != rows:
+        raise InputError(
+            f"Unequal lengths: {name} has {length:,} rows and the original texts have {rows:,}."
+        )

@@ -1,0 +1,1 @@
+"""Encoders, classifiers, cross-validation and significance."""

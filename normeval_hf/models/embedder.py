@@ -1,0 +1,118 @@
+"""The encoder that the options name, with a bounded memo so that a text is embedded once."""
+
+import inspect
+import os
+import unicodedata
+from collections.abc import Hashable, Iterator
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import regex
+
+from normeval_hf.errors import InputError, cause, row_at
+from normeval_hf.options import Options
+
+ENGLISH = "distilbert/distilbert-base-uncased"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PAPER_BANGLA = "csebuetnlp/banglabert"
+
+Vectors = dict[Hashable, dict[str, np.ndarray]]  # encoder to text to vector
+
+_MEMO_BYTES = 512_000_000
+_SHARD = 256  # texts in one task of a cluster
+_MOST_UNREAD = 0.1
+_LETTERS = regex.compile(r"[\p{L}\p{M}]").findall
+
+
+def default_encoder(options: Options) -> str:
+    if options.language == "bn" and options.protocol == "paper":
+        return PAPER_BANGLA
+    return ENGLISH if options.language == "en" else MULTILINGUAL
+
+
+class Embedder:
+    def __init__(self, options: Options, vectors: Vectors) -> None:
+        self._options = options
+        source = default_encoder(options) if options.encoder is None else options.encoder
+        self._source = os.fspath(source) if isinstance(source, os.PathLike) else source
+        self._encoder = None
+        if isinstance(self._source, str):
+            from normeval_hf.models.encoder import load_encoder
+
+            self._encoder = load_encoder(self._source, options.device, options.precision)
+            self.name = "@".join(filter(None, [self._source, self._encoder.revision]))
+            key: Hashable = self._encoder
+        elif callable(getattr(source, "encode", None)):
+            self.name = type(source).__name__
+            # Weights change while a model trains, and the bound method keeps the id from reuse.
+            weights = source.parameters() if hasattr(source, "parameters") else ()
+            key = (id(source), source.encode, sum(float(w.detach().sum()) for w in weights))
+        else:
+            raise InputError(
+                "encoder must be a Hub id, a folder, or an object with .encode(texts)."
+            )
+        self._memo = vectors.setdefault(key, {})
+
+    def settings(self) -> dict[str, object]:
+        if self._encoder is None:
+            return {"encoder": self.name}
+        precision = self._options.precision
+        return {"encoder": self.name, "precision": precision, "transformers": version("transformers")}
+
+    def embed(self, texts: list[str]) -> np.ndarray:
+        """Unit vectors, a row for each text."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._memo]
+        fresh = {}
+        if new:
+            vectors = np.concatenate(list(self._encode(new)))
+            if vectors.ndim != 2 or len(vectors) != len(new) or not np.isfinite(vectors).all():
+                raise InputError(f"encoder {self.name} must give one finite vector for each text.")
+            vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+            fresh = dict(zip(new, vectors, strict=True))
+            if len(self._memo) * vectors[0].nbytes < _MEMO_BYTES:
+                self._memo.update(fresh)
+        return np.stack([fresh[text] if text in fresh else self._memo[text] for text in texts])
+
+    def _encode(self, texts: list[str]) -> Iterator[np.ndarray]:
+        options = self._options
+        how = (self._source, options.device, options.precision, options.batch_size)
+        if options.scheduler:
+            from normeval_hf.models.parallel import on_cluster
+
+            texts_by_shard = [texts[at : at + _SHARD] for at in range(0, len(texts), _SHARD)]
+            yield from on_cluster(_encode, [(s, *how) for s in texts_by_shard], options.scheduler)
+        else:
+            yield _encode(texts, *how)
+
+    def check_reads(self, texts: list[str], rows: np.ndarray) -> None:
+        """A model that drops a script's letters would call any two of its texts alike."""
+        if self._encoder is None:
+            return
+        texts = [text[:2000] for text in texts]
+        before, after = (
+            np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in side])
+            for side in (texts, self._encoder.echo(texts))
+        )
+        lost = np.maximum(before - after, 0)
+        if lost.sum() > _MOST_UNREAD * before.sum():
+            raise InputError(
+                f"encoder {self._source!r} cannot read this text's script: it loses "
+                f"{lost.sum() / before.sum():.0%} of the letters, most in "
+                f"{row_at(int(rows[lost.argmax()]))}. Check language, or choose another encoder."
+            )
+
+
+def _encode(
+    texts: list[str], source: Any, device: str | None, precision: str, batch_size: int | None
+) -> np.ndarray:
+    if isinstance(source, str):
+        from normeval_hf.models.encoder import load_encoder
+
+        source = load_encoder(source, device, precision)
+    sized = batch_size and "batch_size" in inspect.signature(source.encode).parameters
+    try:
+        vectors = source.encode(texts, batch_size=batch_size) if sized else source.encode(texts)
+        return np.array(vectors.cpu().numpy() if hasattr(vectors, "cpu") else vectors, np.float32)
+    except Exception as error:
+        raise InputError(f"encoder failed: {cause(error)}.") from error

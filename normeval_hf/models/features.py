@@ -1,0 +1,39 @@
+"""What the classifiers see. Words are counted once; each fold only reweights the counts."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from normeval_hf.text.lexicon import Lexicon
+from normeval_hf.text.rows import Rows
+
+CHARACTER_NGRAMS = (2, 5)
+
+
+def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool) -> csr_matrix:
+    """Rows × terms, with the columns in the order that scikit-learn's vectorizers give."""
+    _, first, columns = np.unique(lexicon.ranks()[rows.ids], return_index=True, return_inverse=True)
+    counts = csr_matrix((np.ones(len(columns)), columns, rows.offsets), (len(rows), len(first)))
+    if characters and len(first):
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        ngrams = CountVectorizer(analyzer="char_wb", ngram_range=CHARACTER_NGRAMS, lowercase=False)
+        counts = counts @ ngrams.fit_transform(lexicon.spell(rows.ids[first]))
+    counts.sum_duplicates()
+    return counts
+
+
+def split(features: Any, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
+    """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
+    if isinstance(features, np.ndarray):
+        return features[train], features[test]
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    seen = features[train]
+    terms = np.flatnonzero(seen.getnnz(axis=0))
+    seen, unseen = seen[:, terms], features[test][:, terms]
+    if not len(terms):
+        return seen, unseen
+    weights = TfidfTransformer().fit(seen)
+    return weights.transform(seen, copy=False), weights.transform(unseen, copy=False)

@@ -1,0 +1,1 @@
+"""One adapter per tool, and the names that choose them."""

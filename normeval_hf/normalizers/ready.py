@@ -1,0 +1,54 @@
+"""Texts that were normalized elsewhere: a column, a file, or a list."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from normeval_hf.corpus import Corpus
+from normeval_hf.errors import InputError
+from normeval_hf.files.columns import find_column, text_column, texts_of
+from normeval_hf.files.tables import read_table
+from normeval_hf.inputs import as_texts, has_text, same_length
+from normeval_hf.normalizers.base import Normalizer
+from normeval_hf.text.shift import find_shift
+
+
+def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
+    if corpus is None:
+        raise InputError(f"{name} is already normalized, so it can be compared but not applied.")
+    texts, originals = as_texts(values, name), corpus.texts
+    if shift := find_shift(originals, texts):
+        row, by = shift
+        raise InputError(
+            f"{name} is out of step from row {row + 1} on: that row matches its row {row + 1 + by}. "
+            f"Look for a {'missing' if by < 0 else 'surplus'} line there."
+        )
+    same_length(name, len(texts), len(originals))
+    return Normalizer(name, ready=texts)
+
+
+def from_column(name: str, corpus: Corpus | None) -> Normalizer:
+    if corpus is None or corpus.table is None:
+        raise InputError(f"column:{name} needs a corpus with columns, such as a file or a Dataset.")
+    texts = texts_of(corpus.table, find_column(corpus.table, name))
+    return from_texts(texts, f"column:{name}", corpus)
+
+
+def from_file(path: Path, corpus: Corpus | None) -> Normalizer:
+    table = read_table(path).table
+    used = corpus.columns.get("text") if corpus else None
+    texts = texts_of(table, used if used in table.column_names else text_column(table))
+    if corpus is not None and len(texts) != len(corpus.texts):
+        texts = _without_spare_blanks(texts, corpus.texts)
+    return from_texts(texts, f"file:{path}", corpus)
+
+
+def _without_spare_blanks(texts: pa.ChunkedArray, originals: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Blank lines at the end of either file pair with nothing, and shift nothing."""
+    rows, shared = len(originals), min(len(texts), len(originals))
+    if np.any(has_text(texts[shared:])) or np.any(has_text(originals[shared:])):
+        return texts
+    padding = pa.array([""] * (rows - shared), pa.large_string())
+    return pa.chunked_array([*texts[:shared].chunks, padding])

@@ -1,0 +1,1 @@
+"""Comparing normalizers, judging them, and drawing the result."""

@@ -1,0 +1,150 @@
+"""Which normalizer to use, and how far the evidence goes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from normeval_hf.options import ALPHA, Options
+from normeval_hf.report.verdict import Judged
+
+if TYPE_CHECKING:
+    from normeval_hf.models.significance import Effect
+
+_LEAST_COMPRESSION = 1.01
+_CLOSE = (ALPHA / 5, ALPHA * 3)  # p-values that another draw of folds moves across ALPHA
+
+
+def recommend(judged: list[Judged], options: Options) -> dict[str, Any]:
+    tools = [one for one in judged if not one.outcome.control]
+    tested = sorted((one for one in tools if one.outcome.effect), key=lambda one: -_delta(one))
+    helpful = [one for one in tested if one.verdict == "helpful"]
+    tied = [one for one in helpful if _p_between(one, helpful[0]) >= ALPHA]
+    choice = min(tied, key=lambda one: one.outcome.values.get("anld", 0), default=None)
+    compressor = _for_compression(tools)
+    sentences = [
+        *_decision(choice, tied, tested, options),
+        *(_limits(choice or tested[0], choice is not None, judged, options) if tested else ()),
+        *_negation(tools),
+    ]
+    if tested and _close_call(choice, tested, helpful, options):
+        sentences.append("This is a close call that another seed or sample could change.")
+    return {
+        "normalizer": choice and choice.outcome.name,
+        "for_compression": compressor and compressor.outcome.name,
+        "reason": " ".join(sentences),
+    }
+
+
+def _effect(one: Judged) -> "Effect":
+    assert one.outcome.effect is not None
+    return one.outcome.effect
+
+
+def _delta(one: Judged) -> float:
+    return _effect(one).estimate.mean
+
+
+def _p_between(one: Judged, other: Judged) -> float:
+    return _effect(one).against(_effect(other)).p_value
+
+
+def _names(judged: list[Judged]) -> str:
+    *others, last = (one.outcome.name for one in judged)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _for_compression(tools: list[Judged]) -> Judged | None:
+    """The paper's own rule: the highest SES within the gate."""
+
+    def ratio(one: Judged) -> float:
+        return one.outcome.values.get("cr", one.outcome.values.get("ses_cr", 0))
+
+    def effectiveness(one: Judged) -> float:
+        return one.outcome.values.get("ses", ratio(one) * one.outcome.values.get("irs", 1))
+
+    safe = [one for one in tools if one.within_gate and one.verdict != "harmful"]
+    return max(
+        (one for one in safe if ratio(one) > _LEAST_COMPRESSION), key=effectiveness, default=None
+    )
+
+
+def _decision(
+    choice: Judged | None, tied: list[Judged], tested: list[Judged], options: Options
+) -> Iterator[str]:
+    if not tested:
+        yield (
+            "No real normalizer was tested on a task, so nothing shows that one helps. "
+            "Leave the text alone, or test with labels or queries."
+        )
+        return
+    first = choice or tested[0]
+    effect = _effect(first)
+    low, high = effect.estimate.interval()
+    change = f"{effect.measure} by {_delta(first):+.3f} (95% interval {low:+.3f} to {high:+.3f})"
+    if choice:
+        yield f"{choice.outcome.name} changes {change}."
+        if others := [one for one in tied if one is not choice]:
+            why = "changes words least" if "anld" in choice.outcome.values else "scores highest"
+            yield f"It ties with {_names(others)}, and {why}."
+    else:
+        who = f"The best, {first.outcome.name}," if len(tested) > 1 else first.outcome.name
+        yield f"No normalizer was shown to help, so leave the text alone. {who} changes {change}."
+        if options.representation == "char":
+            yield "With character n-grams, this corpus shows no need for stemming."
+    if harmful := [one for one in tested if one.verdict == "harmful"]:
+        yield f"{_names(harmful)} did harm."
+
+
+def _limits(first: Judged, chosen: bool, judged: list[Judged], options: Options) -> Iterator[str]:
+    effect, name = _effect(first), first.outcome.name
+    parts = {classifier: part.estimate.mean for classifier, part in effect.parts.items()}
+    if parts and min(parts.values()) < 0 < max(parts.values()):
+        if max(parts.values()) - min(parts.values()) > options.margin:
+            listed = ", ".join(f"{classifier} {delta:+.3f}" for classifier, delta in parts.items())
+            yield f"The classifiers disagree on {name}: {listed}."
+    if chosen and first.within_gate is False:
+        yield (
+            f"{name} fails the safety gate (ANLD {first.outcome.values['anld']:.2f}, above "
+            f"{options.max_anld:g}); the measured gain outranks that, but its output is far from the words."
+        )
+    tools = [one for one in judged if one.outcome.effect and not one.outcome.control]
+    for control in (one for one in judged if one.outcome.effect and one.outcome.control):
+        if not any(
+            _delta(one) > _delta(control) and _p_between(one, control) < ALPHA for one in tools
+        ):
+            yield (
+                f"No real tool beats the control {control.outcome.name} ({_delta(control):+.3f}) "
+                "by more than chance."
+            )
+    if effect.estimate.error:
+        yield f"The smallest effect that this corpus could have shown is about {effect.estimate.detectable:.3f}."
+
+
+def _negation(tools: list[Judged]) -> Iterator[str]:
+    for key, noun in (("negation", "negations"), ("protected", "protected words")):
+        counts = [(one.outcome.name, one.outcome.findings[key]) for one in tools]
+        losses = [f"{name} {n['lost']:,} of {n['total']:,}" for name, n in counts if n["lost"]]
+        if losses:
+            yield f"Lost {noun}: {'; '.join(losses)}."
+
+
+def _close_call(
+    choice: Judged | None, tested: list[Judged], helpful: list[Judged], options: Options
+) -> bool:
+    """Whether a test that could change the choice is near its threshold."""
+
+    def near(p_value: float | None) -> bool:
+        return p_value is not None and _CLOSE[0] < p_value < _CLOSE[1]
+
+    def gentler(one: Judged) -> bool:
+        assert choice is not None
+        return one.outcome.values.get("anld", 0) <= choice.outcome.values.get("anld", 0)
+
+    for one in tested if choice is None else filter(gentler, tested):
+        error, gain = _effect(one).estimate.error, _delta(one) - options.margin
+        if near(one.p_adjusted) and gain > -error / 2:
+            return True
+        if (one.p_adjusted or 0) < ALPHA and abs(gain) < error / 2:
+            return True
+        if one in helpful and near(_p_between(one, helpful[0])):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Drawing a report. Nothing here computes or judges."""

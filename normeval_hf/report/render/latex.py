@@ -1,0 +1,55 @@
+"""The headline table for a paper, in booktabs style."""
+
+import re
+
+from normeval_hf.report.render import layout
+from normeval_hf.report.render.layout import Data, plain
+
+_SPECIAL = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",  # after a row's \\ these two would be its arguments
+        "*": "{*}",
+        "–": "--",
+        "Δ": r"$\Delta$",
+    }
+)
+
+
+def escape(text: str) -> str:
+    return plain(text).translate(_SPECIAL)
+
+
+def _row(cells: list[str]) -> str:
+    name, *numbers = map(escape, cells)
+    signed = (re.sub(r"(?<![\w-])-(?=\d)", "$-$", cell) for cell in numbers)
+    return "  " + " & ".join([name, *signed]) + r" \\"
+
+
+def render(data: Data) -> str:
+    grid = layout.headline_table(data)
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,graphicx}; names in Bangla need XeLaTeX or LuaLaTeX.",
+            f"% Signature: {plain(data['signature'])}",
+            r"\begin{table*}",
+            r"\centering",
+            rf"\caption{{{escape(grid.title)} {escape(layout.headline(data))}.}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{l{'r' * (len(grid.headings) - 1)}}}",
+            r"  \toprule",
+            _row(grid.headings),
+            r"  \midrule",
+            *map(_row, grid.rows),
+            r"  \bottomrule",
+            r"\end{tabular}}",
+            r"\end{table*}",
+            "",
+        ]
+    )

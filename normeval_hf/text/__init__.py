@@ -1,0 +1,1 @@
+"""Words, their counts, and the alignment of two texts."""

@@ -1,0 +1,33 @@
+"""Refusing text whose words the tokenizer cannot find."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from normeval_hf.errors import InputError, row_at
+from normeval_hf.text.side import TextSide
+
+# Scripts written without spaces, and a mean "word" length that segmented text stays well below.
+_UNSPACED = {
+    "Chinese or Japanese": (r"[\p{Han}\p{Hiragana}\p{Katakana}]", 3.5),
+    "Thai, Lao, Khmer or Burmese": (r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]", 9),
+}
+_SHARE = 0.2  # a few quoted phrases do no harm
+
+
+def check_words(side: TextSide) -> None:
+    counts = side.counts()
+    if not counts.any():
+        raise InputError("The original texts have no words: every row is empty or punctuation.")
+    if side.lexicon.tokenizer != "words":
+        return
+    words, letters = pa.array(side.lexicon.words), counts * side.lexicon.each(len)
+    for name, (script, longest_mean) in _UNSPACED.items():
+        ours = pc.match_substring_regex(words, script).to_numpy(zero_copy_only=False)
+        if letters[ours].sum() > max(_SHARE * letters.sum(), longest_mean * counts[ours].sum()):
+            found = pc.match_substring_regex(side.texts, script).to_numpy()
+            raise InputError(
+                f"The text is {name} with no word boundaries, first in "
+                f"{row_at(int(np.argmax(found)))}. Put spaces between the words, or give a "
+                "tokenizer: a function from a text to its words."
+            )
