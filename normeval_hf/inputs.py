@@ -34,13 +34,19 @@ def _column(values: Any, name: str) -> Any:
     if isinstance(values, Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list or a column, not {type(values).__name__}.")
     if type(values).__module__.startswith("datasets."):
-        source = getattr(values, "source", None)
-        if hasattr(source, "format") and source.format["type"] is None:
-            return source.with_format("arrow", columns=[values.column_name])[:].column(0)
-        return values[:] if source is not None else list(values)
+        return _datasets_column(values)
     if hasattr(values, "__arrow_array__") or hasattr(values, "to_numpy"):
         return values
     return values if isinstance(values, list | np.ndarray) else list(values)
+
+
+def _datasets_column(column: Any) -> Any:
+    """Straight from Arrow where no format or transform stands between; iterating is far slower."""
+    if not hasattr(column, "__len__"):
+        return list(column)
+    if getattr(column.source, "format", {"type": "nested"})["type"] is not None:
+        return column[:]
+    return column.source.with_format("arrow", columns=[column.column_name])[:].column(0)
 
 
 def as_list(values: Any, name: str) -> list[Any]:

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from functools import partial
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from normeval_hf.baseline import Baseline
 from normeval_hf.errors import NotApplicable, counted
@@ -66,9 +66,9 @@ def _slope(ui: float, oi: float) -> float:
 
 
 def _errt(ui: float, oi: float, gold: Links) -> float:
-    """The distance of (UI, OI) from the origin, over that of the truncation line on the same ray."""
+    """How far (UI, OI) is from the origin, over how far the truncation line is on that ray."""
     words = gold.lexicon.spell(gold.word)  # sorted, so words with one beginning are neighbours
-    shared = np.array([-1, *(len(commonprefix(pair)) for pair in pairwise(words))])
+    shared = np.array([-1, *(Prefix.similarity(*pair) for pair in pairwise(words))])
     line: list[tuple[float, float]] = []
     for length in np.unique(shared + 1):  # only these lengths change the groups
         point = _indices(gold.form, np.cumsum(shared < length))

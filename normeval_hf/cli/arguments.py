@@ -22,10 +22,8 @@ _READING = {
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(
-            2,
-            f"{self.prog}: {ascii(message)[1:-1] if not message.isprintable() else message}. See {self.prog} --help.\n",
-        )
+        shown = message if message.isprintable() else ascii(message)
+        self.exit(2, f"{self.prog}: {shown}. See {self.prog} --help.\n")
 
 
 def parser() -> ArgumentParser:

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import pyarrow as pa
@@ -28,6 +28,11 @@ _MAYBE_MISSING = ("na", "n/a", "null", "none")
 def key(name: str) -> str:
     """Headers match whatever their case and spacing."""
     return re.sub(r"[\s_\ufeff\u200b-]+", "", unicodedata.normalize("NFC", name)).casefold()
+
+
+def known_names(wanted: Iterable[str]) -> set[str]:
+    """The keys that mark a row as the header."""
+    return {*TEXT_NAMES, *LABEL_NAMES, *map(key, wanted)}
 
 
 def listed(table: pa.Table) -> str:

@@ -26,9 +26,12 @@ def read_cells(path: Path, wanted: Iterable[str] = ()) -> Iterator[list[str]]:
         file.seek(0)
         literal = separator == "\t" and _quotes_are_text(file)
         file.seek(0)
-        quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
         reader = csv.reader(
-            file, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=not one_column
+            file,
+            delimiter=separator,
+            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+            strict=True,
+            skipinitialspace=not one_column,
         )
         line = 0
         try:

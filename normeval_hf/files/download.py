@@ -56,8 +56,9 @@ def fetch(remote: Remote, cache: Path) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
         raise InputError(
-            f"Could not download {remote.name} ({cause(error)}). Fetch it by hand from {remote.url}, "
-            f"save it as FOLDER/{remote.name}, and give --data-dir FOLDER (data_dir in Python)."
+            f"Could not download {remote.name} ({cause(error)}). Fetch it by hand from "
+            f"{remote.url}, save it as FOLDER/{remote.name}, and give --data-dir FOLDER "
+            "(data_dir in Python)."
         ) from error
     write_whole(path, content)
     return path

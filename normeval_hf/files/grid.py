@@ -8,7 +8,7 @@ from itertools import chain, islice
 import pyarrow as pa
 
 from normeval_hf.errors import InputError, counted
-from normeval_hf.files.columns import LABEL_NAMES, TEXT_NAMES, key
+from normeval_hf.files.columns import key, known_names
 
 _HEAD = 200  # rows that decide where the header is
 _MOST_TITLE_ROWS = 20
@@ -27,12 +27,12 @@ def filled(row: Sequence[str]) -> int:
 
 
 def to_sheet(cells: Iterable[Sequence[str]], source: str, wanted: Iterable[str] = ()) -> Sheet:
-    """Empty rows inside the data stay, as rows without text, so that row numbers keep their meaning."""
+    """Empty rows inside the data stay, without text, so that row numbers keep their meaning."""
     rows = iter(cells)
     head = list(islice(rows, _HEAD))
     if not any(map(filled, head)):
         raise InputError(f"{source} has no rows.")
-    at, named = _find_header(head, {*TEXT_NAMES, *LABEL_NAMES, *map(key, wanted)})
+    at, named = _find_header(head, known_names(wanted))
     notices = []
     if skipped := sum(1 for row in head[:at] if filled(row)):
         notices.append(f"Skipped {counted(skipped, 'title row')} above the table in {source}.")

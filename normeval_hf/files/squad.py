@@ -12,7 +12,7 @@ from normeval_hf.files.json_lines import parse_json
 def read_passages(path: Path) -> Iterator[dict[str, Any]]:
     with open_text(path) as file:
         articles = parse_json(file.read(), str(path))["data"]
-    questions = defaultdict(list)  # a passage that is listed twice would tie with itself
+    questions: dict[str, list[str]] = defaultdict(list)  # a repeated passage would tie with itself
     for article in articles:
         for paragraph in article["paragraphs"]:
             questions[paragraph["context"]] += [entry["question"] for entry in paragraph["qas"]]

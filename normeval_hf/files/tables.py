@@ -1,12 +1,13 @@
 """Any supported file as a table, by its suffix."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 
 from normeval_hf.errors import InputError, cause
-from normeval_hf.files.columns import LABEL_NAMES, TEXT_NAMES, key
+from normeval_hf.files.columns import key, known_names
 from normeval_hf.files.conllu import read_sentences
 from normeval_hf.files.decoding import open_text
 from normeval_hf.files.delimited import read_cells
@@ -30,8 +31,14 @@ _UNREAD = (
 )
 
 
-def read_table(path: Path, sheet: str | None = None, wanted: Sequence[str] = ()) -> Sheet:
-    """`wanted` are columns that the user named, which help to find the header."""
+def read_table(
+    path: Path, sheet: str | None = None, wanted: Sequence[str] = (), most_rows: int | None = None
+) -> Sheet:
+    """`wanted` are columns that the user named, which help to find the header.
+
+    With `most_rows`, reading may stop once the table is known to be longer than that.
+    """
+    enough = most_rows and most_rows + 100  # with room for title rows
     if not path.is_file():
         raise InputError(
             f"There is no file {path}." if not path.exists() else f"{path} is not a file."
@@ -40,12 +47,12 @@ def read_table(path: Path, sheet: str | None = None, wanted: Sequence[str] = ())
     if sheet is not None and suffix not in (".xlsx", ".xlsm"):
         raise InputError(f"sheet is for .xlsx workbooks, and {path} is not one.")
     match suffix:
-        case ".csv" | ".tsv" | ".tab":
-            return to_sheet(read_cells(path, wanted), path.name, wanted)
-        case ".txt" if wanted:  # Excel's "Unicode Text" is a TSV
-            return to_sheet(read_cells(path, wanted), path.name, wanted)
+        case _ if suffix in (".csv", ".tsv", ".tab") or (
+            suffix == ".txt" and _has_header(path, wanted)
+        ):
+            return to_sheet(islice(read_cells(path, wanted), enough), path.name, wanted)
         case ".xlsx" | ".xlsm":
-            return read_workbook(path, sheet, wanted)
+            return read_workbook(path, sheet, wanted, enough)
         case ".jsonl" | ".ndjson" | ".json":
             table = read_json_table(path)
         case ".conllu":
@@ -58,16 +65,16 @@ def read_table(path: Path, sheet: str | None = None, wanted: Sequence[str] = ())
             )
         case _:
             table = _read_lines(path)
-            if table.num_rows and _is_header(table["text"][0].as_py()):
-                return to_sheet(read_cells(path), path.name)
     if not table.num_rows:
         raise InputError(f"{path} has no rows.")
     return Sheet(table)
 
 
-def _is_header(line: str) -> bool:
-    cells = line.split("\t")
-    return len(cells) > 1 and any(key(cell) in (*TEXT_NAMES, *LABEL_NAMES) for cell in cells)
+def _has_header(path: Path, wanted: Sequence[str]) -> bool:
+    """Excel's "Unicode Text" is a TSV under the name .txt."""
+    with open_text(path) as file:
+        cells = file.readline(10_000).split("\t")
+    return len(cells) > 1 and not known_names(wanted).isdisjoint(map(key, cells))
 
 
 def _read_lines(path: Path) -> pa.Table:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from normeval_hf.errors import InputError, cause
-from normeval_hf.files.columns import LABEL_NAMES, TEXT_NAMES, key
+from normeval_hf.files.columns import key, known_names
 from normeval_hf.files.grid import MAX_COLUMNS, Sheet, filled, to_sheet
 from normeval_hf.inputs import label_name
 
@@ -58,10 +58,10 @@ def first_sheet(path: Path) -> list[list[str]]:
         return [row for row in cells_of(next(iter(sheets.values()))) if filled(row)]
 
 
-def read_workbook(path: Path, name: str | None, wanted: Iterable[str]) -> Sheet:
+def read_workbook(path: Path, name: str | None, wanted: Iterable[str], enough: int | None) -> Sheet:
     with open_sheets(path) as sheets:
-        chosen = _choose(sheets, name, {*TEXT_NAMES, *LABEL_NAMES, *map(key, wanted)}, path)
-        rows = cells_of(sheets[chosen])
+        chosen = _choose(sheets, name, known_names(wanted), path)
+        rows = islice(cells_of(sheets[chosen]), enough)
         head = list(islice(rows, 200))
         width = max(map(len, head), default=0)  # a sheet leaves out the empty cells that end a row
         head = [row + [""] * (width - len(row)) for row in head]

@@ -97,7 +97,7 @@ class Module(evaluate.Metric):
         return {key: value for key, value in vars(self).items() if key not in unbound}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _adding=threading.Lock())
+        self.__dict__.update(state, _adding=threading.Lock())
 
     @staticmethod
     def _options(given: dict[str, Any]) -> Options:
@@ -140,7 +140,7 @@ class Module(evaluate.Metric):
                 self._added.setdefault(name, []).extend(values)
 
     def compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
-        """Score these rows and any that were added. After an error, `compute()` tries them again."""
+        """Score these rows and any that were added. After an error, `compute()` retries."""
         inputs = {name: given.pop(name, None) for name in INPUTS}
         self._options(self._defaults | given)
         inputs = {name: inputs[name] for name, _ in (*self.row_inputs, *self.corpus_inputs)}

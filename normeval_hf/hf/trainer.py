@@ -29,7 +29,7 @@ def trainer_metrics(
     def decode(ids: Any) -> list[str]:
         ids = ids["input_ids"] if hasattr(ids, "keys") else ids
         ids = np.asarray(ids[0] if isinstance(ids, tuple) else ids)
-        if ids.ndim != 2 or ids.dtype.kind == "f" and ids.size:
+        if ids.ndim != 2 or (ids.dtype.kind == "f" and ids.size):
             raise InputError("These are logits, not generations. Set predict_with_generate=True.")
         rows = [row[row != _IGNORED].tolist() for row in ids]
         return [processing_class.decode(row, skip_special_tokens=True) for row in rows]

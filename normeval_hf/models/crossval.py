@@ -71,7 +71,7 @@ def _pools() -> ThreadpoolController:
 
 def _fold(
     sample: Sample, train: np.ndarray, test: np.ndarray, classifiers: dict[str, Any]
-) -> dict[str, tuple[float, ...]]:
+) -> dict[str, tuple[float, float, float]]:
     scores = {}
     # One BLAS thread is faster on problems this size, and sums the same way on any machine.
     with _pools().limit(limits=1, user_api="blas"), warnings.catch_warnings(action="ignore"):

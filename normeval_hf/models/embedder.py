@@ -58,7 +58,11 @@ class Embedder:
         if self._encoder is None:
             return {"encoder": self.name}
         precision = self._options.precision
-        return {"encoder": self.name, "precision": precision, "transformers": version("transformers")}
+        return {
+            "encoder": self.name,
+            "precision": precision,
+            "transformers": version("transformers"),
+        }
 
     def embed(self, texts: list[str]) -> np.ndarray:
         """Unit vectors, a row for each text."""

@@ -53,7 +53,9 @@ def load(auto_class: str, name: str, role: str, **settings: Any) -> Any:
 def revision(name: str) -> str | None:
     """The commit of a Hub model's cached copy, or a digest of a folder's files' sizes and times."""
     if Path(name).is_dir():
-        files = sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in Path(name).iterdir())
+        files = sorted(
+            (f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in Path(name).iterdir()
+        )
         return hashlib.sha256(repr(files).encode()).hexdigest()[:8]
     from huggingface_hub import try_to_load_from_cache
 

@@ -10,7 +10,6 @@ from scipy.special import stdtr, stdtrit
 
 from normeval_hf.options import ALPHA
 
-
 _POWER = 0.8
 _ROUNDING = 1e-12
 

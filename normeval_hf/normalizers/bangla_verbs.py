@@ -1,7 +1,7 @@
 """The inflected forms of common Bangla verbs in the standard colloquial language.
 
-A Bangla root has a high and a low vowel grade (লিখ, লেখ), and the ending picks the grade. Conjugating
-known roots is safer than stripping verb endings, most of which also end ordinary nouns.
+A Bangla root has a high and a low vowel grade (লিখ, লেখ), and the ending picks the grade.
+Conjugating known roots is safer than stripping verb endings, most of which also end nouns.
 """
 
 import unicodedata

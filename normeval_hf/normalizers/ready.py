@@ -22,8 +22,8 @@ def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
     if shift := find_shift(originals, texts):
         row, by = shift
         raise InputError(
-            f"{name} is out of step from row {row + 1} on: that row matches its row {row + 1 + by}. "
-            f"Look for a {'missing' if by < 0 else 'surplus'} line there."
+            f"{name} is out of step from row {row + 1} on: that row matches its row "
+            f"{row + 1 + by}. Look for a {'missing' if by < 0 else 'surplus'} line there."
         )
     same_length(name, len(texts), len(originals))
     return Normalizer(name, ready=texts)
@@ -39,7 +39,7 @@ def from_column(name: str, corpus: Corpus | None) -> Normalizer:
 def from_file(path: Path, corpus: Corpus | None) -> Normalizer:
     table = read_table(path).table
     used = corpus.columns.get("text") if corpus else None
-    texts = texts_of(table, used if used in table.column_names else text_column(table))
+    texts = texts_of(table, used if used and used in table.column_names else text_column(table))
     if corpus is not None and len(texts) != len(corpus.texts):
         texts = _without_spare_blanks(texts, corpus.texts)
     return from_texts(texts, f"file:{path}", corpus)

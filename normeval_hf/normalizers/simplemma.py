@@ -17,7 +17,7 @@ def _languages() -> list[str]:
 def _build(options: Options) -> Normalizer:
     import simplemma
 
-    language = _THEIR_CODES.get(str(options.language), options.language)
+    language = _THEIR_CODES.get(str(options.language), str(options.language))
     lemma = partial(simplemma.lemmatize, lang=language)
     return Normalizer("simplemma", words=each(lemma), version=versions("simplemma"))
 

@@ -45,7 +45,9 @@ def frequencies(side: Side) -> list[list[int]]:
     """Rank and count of words, at ranks evenly spread on a log scale."""
     counts = side.counts()
     counts = np.sort(counts[counts > 0])[::-1]
-    ranks = np.unique(np.geomspace(1, len(counts), 60).round().astype(int)) if len(counts) else []
+    if not len(counts):
+        return []
+    ranks = np.unique(np.geomspace(1, len(counts), 60).round().astype(int))
     return [[int(rank), int(counts[rank - 1])] for rank in ranks]
 
 

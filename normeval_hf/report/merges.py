@@ -1,10 +1,9 @@
 """Words that now share a form: the largest groups, and those that look wrong or cost something."""
 
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from normeval_hf.baseline import Baseline
 from normeval_hf.errors import InputError
@@ -74,7 +73,7 @@ def suspicious(pair: Pair, groups: Groups) -> Listing:
             "By spelling alone: the least shared beginning first. Irregular forms rank high too."
         )
         shared = [
-            min(len(commonprefix(two)), len(form)) for two, form in zip(pairs, forms, strict=True)
+            min(Prefix.similarity(*two), len(form)) for two, form in zip(pairs, forms, strict=True)
         ]
         distance = np.array([Levenshtein.normalized_distance(*two) for two in pairs])
         order = list(np.lexsort((-distance * weight, shared)))
@@ -141,12 +140,12 @@ def costly(pair: Pair, groups: Groups) -> Listing:
     for at in np.argsort(-scores, kind="stable")[:LISTED]:
         if scores[at] > cut_off:
             members, of_word = np.unique(member[group == at], return_inverse=True)
-            counts = np.zeros((len(members), classes))
+            counts = np.zeros((len(members), classes), int)
             np.add.at(counts, (of_word, row_labels[row[group == at]]), 1)
             leanings = _leanings(counts)
             spelled = lexicon.spell(groups.word[members[[one for one, _ in leanings]]])
             note = "; ".join(
-                f"{text}: {labels.names[label]} in {counts[one, label]:.0f} of {counts[one].sum():.0f} rows"
+                f"{text}: {labels.names[label]} in {counts[one, label]} of {counts[one].sum()} rows"
                 for text, (one, label) in zip(spelled, leanings, strict=True)
             )
             listing.entries.append(Entry(spelled, lexicon.words[groups.form[at]], note))
@@ -165,7 +164,7 @@ def _leanings(counts: np.ndarray) -> list[tuple[int, int]]:
 
 
 def _labelled_words(baseline: Baseline) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The labels of distinct rows, and each (row, word) that occurs. Duplicates would count twice."""
+    """The labels of the distinct rows, and each (row, word) that occurs in them."""
     assert baseline.corpus.labels is not None
     codes = baseline.corpus.labels.codes
     rows = baseline.sample(codes >= 0, _LABELLED_ROWS)

@@ -97,14 +97,14 @@ def _decision(
 def _limits(first: Judged, chosen: bool, judged: list[Judged], options: Options) -> Iterator[str]:
     effect, name = _effect(first), first.outcome.name
     parts = {classifier: part.estimate.mean for classifier, part in effect.parts.items()}
-    if parts and min(parts.values()) < 0 < max(parts.values()):
-        if max(parts.values()) - min(parts.values()) > options.margin:
-            listed = ", ".join(f"{classifier} {delta:+.3f}" for classifier, delta in parts.items())
-            yield f"The classifiers disagree on {name}: {listed}."
+    low, high = min(parts.values(), default=0), max(parts.values(), default=0)
+    if low < 0 < high and high - low > options.margin:
+        listed = ", ".join(f"{classifier} {delta:+.3f}" for classifier, delta in parts.items())
+        yield f"The classifiers disagree on {name}: {listed}."
     if chosen and first.within_gate is False:
         yield (
             f"{name} fails the safety gate (ANLD {first.outcome.values['anld']:.2f}, above "
-            f"{options.max_anld:g}); the measured gain outranks that, but its output is far from the words."
+            f"{options.max_anld:g}); the gain outranks that, but its output is far from the words."
         )
     tools = [one for one in judged if one.outcome.effect and not one.outcome.control]
     for control in (one for one in judged if one.outcome.effect and one.outcome.control):
@@ -116,7 +116,8 @@ def _limits(first: Judged, chosen: bool, judged: list[Judged], options: Options)
                 "by more than chance."
             )
     if effect.estimate.error:
-        yield f"The smallest effect that this corpus could have shown is about {effect.estimate.detectable:.3f}."
+        least = effect.estimate.detectable
+        yield f"The smallest effect that this corpus could have shown is about {least:.3f}."
 
 
 def _negation(tools: list[Judged]) -> Iterator[str]:

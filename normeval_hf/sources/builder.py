@@ -102,7 +102,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
             raise InputError(f"{self.dataset_name} has no usable rows in these files.")
         return [datasets.SplitGenerator(name, {"rows": rows}) for name, rows in splits.items()]
 
-    def _generate_examples(self, rows: list[dict[str, Any]]) -> Iterator[tuple[int, Any]]:  # type: ignore[override]
+    def _generate_examples(self, rows: list[dict[str, Any]]) -> Iterator[tuple[int, Any]]:
         return enumerate(rows)
 
 

@@ -56,7 +56,7 @@ def load_corpus(
 
 
 def language_and_notes(dataset: datasets.Dataset) -> tuple[str | None, list[str]]:
-    """What a dataset from `load_corpus` knows of itself. Other datasets' configs mean other things."""
+    """What a dataset from `load_corpus` knows of itself; no other config is a sure language."""
     if dataset.info.builder_name != _OURS:
         return None, []
     return dataset.info.config_name, dataset.info.description.split(_NOTE)[1:]

@@ -86,7 +86,7 @@ def align(original: Side, normalized: Side) -> Links:
 def _habits(links: Links, original: Side, normalized: Side) -> Habits:
     lexicon = links.lexicon
     size, present = len(lexicon), normalized.counts() > 0
-    kept = links.where(present[links.form]).usual
+    kept = links.where(present[links.form] & (links.span == links.word)).usual
     form = np.zeros(size, np.int64)
     form[kept.word] = kept.form
     forms = set(lexicon.spell(np.flatnonzero(present)))

@@ -89,6 +89,8 @@ class GapSolver:
 
 def _change(word: str, form: str) -> float:
     distance = Levenshtein.normalized_distance(word, form)
+    if len(form) > len(word):  # perhaps an abbreviation, spelled out
+        return min(distance, 1.3 - LCSseq.similarity(word, form) / len(word))
     return distance / 2 if word.startswith(form) else distance
 
 

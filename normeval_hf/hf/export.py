@@ -1,0 +1,114 @@
+"""The repositories that the Hub needs, written to a folder."""
+
+import json
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+import jinja2
+
+from normeval_hf import __version__, catalog, metric
+from normeval_hf.errors import InputError
+from normeval_hf.hf.register import check_namespace
+
+_HERE = Path(__file__).parent
+_MARK = ".normeval-hf"  # in each folder that an export wrote, and that the next may replace
+_CLUTTER = shutil.ignore_patterns("__pycache__", "*.pyc")
+_FRONT_MATTER = re.compile(r"\A---\n(.*?)---\n", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Repository:
+    id: str
+    kind: str
+    folder: Path
+
+
+def export_repositories(folder: Path, namespace: str, requirement: str | None) -> list[Repository]:
+    check_namespace(namespace)
+    # The demo Space holds this package's source, so the default stays inside the namespace.
+    requirement = requirement or f"git+https://huggingface.co/spaces/{namespace}/demo"
+    if not requirement.isprintable():
+        raise InputError("requirement must be one line.")
+    kinds = {"demo": "space", **dict.fromkeys(catalog.metric_names(), "space"), "sample": "dataset"}
+    home = folder / namespace
+    for name in kinds:
+        if (home / name).exists() and not (home / name / _MARK).exists():
+            raise InputError(f"{home / name} exists and is not an earlier export. Move it away.")
+    home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=home) as drafts:
+        _demo(Path(drafts, "demo"), requirement)
+        for name in catalog.metric_names():
+            _metric_space(Path(drafts, name), namespace, requirement)
+        _sample(Path(drafts, "sample"))
+        for name in kinds:
+            Path(drafts, name, _MARK).write_text(f"{__version__}\n")
+            shutil.copytree(Path(drafts, name), home / name, dirs_exist_ok=True)
+            _drop_stale(home / name, Path(drafts, name))
+    return [Repository(f"{namespace}/{name}", kind, home / name) for name, kind in kinds.items()]
+
+
+def _drop_stale(folder: Path, fresh: Path) -> None:
+    """Source files of an older version would otherwise be installed with the new ones."""
+    for file in (folder / "normeval_hf").rglob("*.py"):
+        if not (fresh / file.relative_to(folder)).exists():
+            file.unlink()
+
+
+def _write(path: Path, template: str, **values: object) -> None:
+    source = (_HERE / "templates" / f"{template}.jinja").read_text("utf-8")
+    text = jinja2.Template(source, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    path.write_text(text.render(values), "utf-8")
+
+
+def _metric_space(folder: Path, namespace: str, requirement: str) -> None:
+    name, source = folder.name, catalog.folder("metrics") / folder.name
+    folder.mkdir()
+    script = (source / f"{name}.py").read_text("utf-8")
+    # evaluate prints what follows "From:" as the argument of `pip install`.
+    hint = requirement.partition(" @ ")[2] or requirement
+    (folder / f"{name}.py").write_text(script.replace("# From: .", f"# From: {hint}"), "utf-8")
+    card = (
+        (source / "README.md")
+        .read_text("utf-8")
+        .replace(f'"./metrics/{name}"', f'"{namespace}/{name}"')
+    )
+    demo_card = (catalog.folder("spaces_app") / "README.md").read_text("utf-8")
+    runtime = re.findall(r"^(?:sdk|python_version|app_file|license).*$", demo_card, re.MULTILINE)
+    title = json.dumps(metric.find(name).title)
+    _write(folder / "README.md", "card.md", title=title, runtime=runtime, card=card)
+    _write(folder / "app.py", "app.py", name=name)
+    (folder / "requirements.txt").write_text(f"{requirement}\n", "utf-8")
+
+
+def _demo(folder: Path, requirement: str) -> None:
+    package = folder / "normeval_hf"
+    shutil.copytree(_HERE.parent, package, ignore=_CLUTTER)
+    for part in ("metrics", "dataset_scripts", "spaces_app"):
+        shutil.copytree(catalog.folder(part), package / part, ignore=_CLUTTER, dirs_exist_ok=True)
+    for name in ("app.py", "README.md"):
+        shutil.copy(package / "spaces_app" / name, folder)
+    needs = [need for need in metadata.requires("normeval-hf") or () if "extra ==" not in need]
+    _write(
+        folder / "pyproject.toml", "pyproject.toml", version=__version__, needs=json.dumps(needs)
+    )
+    (folder / "requirements.txt").write_text(f"{requirement}\n", "utf-8")
+
+
+def _sample(folder: Path) -> None:
+    from normeval_hf.sources.named import builder_class, load_corpus, no_bars
+
+    folder.mkdir()
+    languages = builder_class("sample").languages
+    for language in languages:
+        with no_bars():
+            load_corpus("sample", language).to_parquet(folder / f"{language}.parquet")
+    configs = [{"config_name": code, "data_files": f"{code}.parquet"} for code in languages]
+    card = (catalog.folder("dataset_scripts") / "sample" / "README.md").read_text("utf-8")
+    card = _FRONT_MATTER.sub(
+        lambda head: f"---\n{head[1]}configs: {json.dumps(configs)}\n---\n", card
+    )
+    (folder / "README.md").write_text(card, "utf-8")

@@ -1,0 +1,39 @@
+"""Making `evaluate.load("normeval/anld")` work before anything is on the Hub."""
+
+import re
+import shutil
+from pathlib import Path
+
+from normeval_hf import catalog
+from normeval_hf.errors import InputError
+
+
+def check_namespace(namespace: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", namespace):
+        raise InputError(f"namespace {namespace!r} is not a Hub user or organization name.")
+
+
+def register_modules(namespace: str) -> list[str]:
+    """Copy each module into the cache that evaluate reads when the Hub has no such Space."""
+    check_namespace(namespace)
+    from datasets import DownloadMode
+    from evaluate import loading
+    from filelock import FileLock
+
+    cache = loading.init_dynamic_modules()
+    with FileLock(Path(cache, "normeval_hf.lock")):
+        for metric in catalog.metric_names():
+            # The only way into the cache under a Hub name; pyproject.toml bounds evaluate for it.
+            _, current = loading._create_importable_file(
+                local_path=str(catalog.folder("metrics") / metric / f"{metric}.py"),
+                local_imports=[],
+                additional_files=[],
+                dynamic_modules_path=cache,
+                module_namespace="metrics",
+                name=f"{namespace}/{metric}",
+                download_mode=DownloadMode.FORCE_REDOWNLOAD,
+            )
+            for copy in Path(cache, "metrics", f"{namespace}--{metric}").glob("?" * 64):
+                if copy.name != current:
+                    shutil.rmtree(copy)
+    return [f"{namespace}/{metric}" for metric in catalog.metric_names()]

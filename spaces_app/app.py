@@ -1,0 +1,27 @@
+"""The Space: try a normalizer on a sentence, or compare several on a corpus."""
+
+from typing import Any
+
+import gradio as gr
+from normeval_hf.spaces_app import compare_tab, serving, try_tab
+
+
+def build() -> gr.Blocks:
+    with serving.blocks("normeval-hf") as page:
+        gr.Markdown(
+            "# Should I stem or lemmatize?\n"
+            "See what a normalizer gains on your text, and what it breaks."
+        )
+        with gr.Tab("Try it"):
+            try_tab.build(page)
+        with gr.Tab("Compare"):
+            compare_tab.build(page)
+    return page
+
+
+def launch(**where: Any) -> None:
+    serving.launch(build(), **where)
+
+
+if __name__ == "__main__":
+    launch()

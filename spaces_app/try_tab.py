@@ -1,0 +1,94 @@
+"""The tab in which one text meets one normalizer."""
+
+import gradio as gr
+from normeval_hf.spaces_app import offer, serving
+
+from normeval_hf import compare, normalize
+from normeval_hf.errors import InputError
+from normeval_hf.report.render.html import render_change
+
+_METRICS = ["cr", "irs", "ses", "anld"]
+_EXAMPLES = {
+    "Bangla example": (
+        "ছেলেরা বইগুলো পড়েছে, কিন্তু ছেলেটি বইটা পড়েনি। ওরা এখন শহরের লাইব্রেরিতে পড়ছে।",
+        "bn",
+        "bangla-light",
+    ),
+    "English example": (
+        "The university studies the universe, and its students are studying organs.",
+        "en",
+        "porter",
+    ),
+    "Lost negation": (
+        "I don't like these batteries, and the chargers aren't working.",
+        "en",
+        "simplemma",
+    ),
+}
+
+
+@serving.plain_errors
+def attempt(text: str, language: str, normalizer: str, own: str) -> str:
+    text, own = text or "", own or ""
+    serving.check_typed(text, own)
+    if not text.strip():
+        raise InputError("Type some text first.")
+    offered = offer.normalizers(language)
+    if not own.strip():
+        offer.allow([normalizer], offered, "normalizer")
+    output = own if own.strip() else normalize([text], normalizer, language=language)[0]
+    chosen = {"your output": [own]} if own.strip() else [normalizer]
+    report = compare([text], chosen, language=language, metrics=_METRICS)
+    return render_change(report.to_dict(), text, output)
+
+
+@serving.plain_errors
+def _for_language(language: str, current: str) -> gr.Dropdown:
+    names = offer.normalizers(language)
+    return gr.Dropdown(choices=names, value=current if current in names else names[0])
+
+
+def build(page: gr.Blocks) -> None:
+    first_text, first_language, first_normalizer = next(iter(_EXAMPLES.values()))
+    with gr.Row():
+        with gr.Column(scale=2, min_width=300):
+            limit = serving.MAX_TYPED_CHARACTERS
+            text = gr.Textbox(
+                first_text,
+                label="Text",
+                lines=3,
+                max_length=limit,
+                info=f"Up to {limit:,} characters.",
+            )
+            with gr.Row():
+                language = gr.Dropdown(
+                    offer.LANGUAGES, value=first_language, label="Language", min_width=120
+                )
+                normalizer = gr.Dropdown(
+                    offer.every_normalizer(),
+                    value=first_normalizer,
+                    label="Normalizer",
+                    min_width=120,
+                )
+            own = gr.Textbox(
+                label="Or paste your own normalizer's output", lines=2, max_length=limit
+            )
+            run = gr.Button("Normalize and score", variant="primary")
+            with gr.Row():
+                buttons = [gr.Button(name, size="sm", min_width=100) for name in _EXAMPLES]
+        with gr.Column(scale=3, min_width=300):
+            result = gr.HTML(min_height=120, elem_id="try-result")
+    inputs = [text, language, normalizer, own]
+    scoring = {"fn": attempt, "inputs": inputs, "outputs": result, "concurrency_id": "try"}
+    run.click(**scoring, api_name="try")
+    private = {"api_visibility": "private"}
+    language.change(_for_language, [language, normalizer], normalizer, **private)
+    page.load(_for_language, [language, normalizer], normalizer, **private)
+    for button, (sentence, code, name) in zip(buttons, _EXAMPLES.values(), strict=True):
+
+        def fill(
+            sentence: str = sentence, code: str = code, name: str = name
+        ) -> tuple[object, ...]:
+            return sentence, code, gr.Dropdown(choices=offer.normalizers(code), value=name), ""
+
+        button.click(fill, None, inputs, **private).then(**scoring, **private)

@@ -1,0 +1,52 @@
+"""A visitor's file as a table, within the Space's limits."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from normeval_hf.spaces_app.serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
+from pyarrow import parquet
+
+from normeval_hf.errors import InputError
+from normeval_hf.files.tables import read_table
+from normeval_hf.files.workbook import unpacked_size
+
+_TOO_MANY = (
+    f"The file is over this page's limit of {MAX_ROWS:,} rows. The command has no such limit."
+)
+_TOO_BIG = f"The file unpacks to over this page's limit of {MAX_UNPACKED_MB} MB."
+
+
+def read_upload(upload: str, sheet: str | None) -> pa.Table:
+    path = Path(upload)
+    if path.suffix.lower() in (".xlsx", ".xlsm") and unpacked_size(path) > MAX_UNPACKED_MB * 1e6:
+        raise InputError(_TOO_BIG)
+    if path.suffix.lower() == ".parquet":
+        _check_parquet(path)
+    table = read_table(path, sheet, most_rows=MAX_ROWS).table
+    if table.num_rows > MAX_ROWS:
+        raise InputError(_TOO_MANY)
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if str(column.type).endswith("string"):
+            row = pc.index(pc.greater(pc.utf8_length(column), MAX_ROW_CHARACTERS), True).as_py()
+            if row >= 0:
+                raise InputError(
+                    f"Row {row + 1} of {name!r} is over this page's limit of {MAX_ROW_CHARACTERS:,} characters."
+                )
+    return table
+
+
+def _check_parquet(path: Path) -> None:
+    """A small Parquet file can repeat one long text millions of times."""
+    try:
+        file, size = parquet.ParquetFile(path), 0
+        if file.metadata.num_rows > MAX_ROWS:
+            raise InputError(_TOO_MANY)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > MAX_UNPACKED_MB * 1e6:
+            raise InputError(_TOO_BIG)
+        for batch in file.iter_batches(batch_size=8):
+            if (size := size + batch.nbytes) > MAX_UNPACKED_MB * 1e6:
+                raise InputError(_TOO_BIG)
+    except (pa.ArrowException, OSError):
+        return  # the reader names the cause
