@@ -183,7 +183,8 @@ def through_command(data):
 def peer_script(data):
     script = (
         "from normeval import NormalizationEvaluator as E;"
-        "e = E(*(open(f'{s}.txt', encoding='utf-8').read().split('\\n') for s in ('original', 'normalized')));"
+        "read = lambda name: open(name, encoding='utf-8').read().split('\\n');"
+        "e = E(read('original.txt'), read('normalized.txt'));"
         "print(e.calculate_cr(), e.calculate_anld())"
     )
     return _process(_files(data), "-c", script)
@@ -191,6 +192,7 @@ def peer_script(data):
 
 def through_space(data):
     from gradio_client import Client, handle_file
+
     from normeval_hf.spaces_app import app
 
     page = app.build()
@@ -307,7 +309,7 @@ def cases():
         ("sib200", "bn", four, papers, 4),
     ):
         yield Case(
-            f"MPD, {' '.join(classifiers)}, {name} {language}, {len(tools)} normalizer{'s' * (len(tools) > 1)}",
+            f"MPD, {' '.join(classifiers)}, {name} {language}, normalizers: {len(tools)}",
             partial(classified, name, language, tools),
             partial(our_mpd, classifiers=classifiers),
             partial(peer_mpd, classifiers=classifiers),

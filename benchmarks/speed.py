@@ -59,7 +59,8 @@ def side_by_side(only, folder):
         ratio = theirs / ours
         target = f"{case.target:g}×{' missed' * (ratio < case.target)}" if case.target else ""
         print(
-            f"| {case.title} | {theirs:.2f} s | {ours:.2f} s | {ratio:.1f}× | {target} | {answers} |",
+            f"| {case.title} | {theirs:.2f} s | {ours:.2f} s | {ratio:.1f}× "
+            f"| {target} | {answers} |",
             flush=True,
         )
     return agreed
@@ -97,10 +98,10 @@ def scale(folder):
     how = ["--language", "en", "--metrics", "cr,anld,divergence"]
     for millions in (1, 10):
         size = (folder / f"{millions}-original.txt").stat().st_size / 1e6
-        for normalizer in ("snowball", f"file:{millions}-stems.txt"):
+        for kind, normalizer in (("snowball", "snowball"), ("file:", f"file:{millions}-stems.txt")):
             result = command(folder, "compare", f"{millions}-original.txt", "-n", normalizer, *how)
             print(
-                f"| {millions} million rows ({size:.0f} MB), {normalizer.split(':')[0]} | {result} |",
+                f"| {millions} million rows ({size:.0f} MB), {kind} | {result} |",
                 flush=True,
             )
     result = command(

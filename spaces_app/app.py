@@ -3,6 +3,7 @@
 from typing import Any
 
 import gradio as gr
+
 from normeval_hf.spaces_app import compare_tab, serving, try_tab
 
 

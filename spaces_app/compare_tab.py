@@ -8,8 +8,6 @@ from typing import Any
 
 import gradio as gr
 import pyarrow as pa
-from normeval_hf.spaces_app import offer, serving
-from normeval_hf.spaces_app.uploads import read_upload
 
 from normeval_hf import catalog, compare, metric
 from normeval_hf.errors import InputError
@@ -20,6 +18,8 @@ from normeval_hf.normalizers.choose import defaults
 from normeval_hf.progress import Step
 from normeval_hf.report.report import SUFFIXES as FORMATS
 from normeval_hf.report.report import Report
+from normeval_hf.spaces_app import offer, serving
+from normeval_hf.spaces_app.uploads import read_upload
 
 _EXAMPLES = {
     "Bangla example": ("bn", ["bangla-light", "truncate:4"]),

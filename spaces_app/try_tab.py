@@ -1,11 +1,11 @@
 """The tab in which one text meets one normalizer."""
 
 import gradio as gr
-from normeval_hf.spaces_app import offer, serving
 
 from normeval_hf import compare, normalize
 from normeval_hf.errors import InputError
 from normeval_hf.report.render.html import render_change
+from normeval_hf.spaces_app import offer, serving
 
 _METRICS = ["cr", "irs", "ses", "anld"]
 _EXAMPLES = {

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from normeval_hf.spaces_app.serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
 from pyarrow import parquet
 
 from normeval_hf.errors import InputError
 from normeval_hf.files.tables import read_table
 from normeval_hf.files.workbook import unpacked_size
+from normeval_hf.spaces_app.serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
 
 _TOO_MANY = (
     f"The file is over this page's limit of {MAX_ROWS:,} rows. The command has no such limit."
@@ -31,7 +31,8 @@ def read_upload(upload: str, sheet: str | None) -> pa.Table:
             row = pc.index(pc.greater(pc.utf8_length(column), MAX_ROW_CHARACTERS), True).as_py()
             if row >= 0:
                 raise InputError(
-                    f"Row {row + 1} of {name!r} is over this page's limit of {MAX_ROW_CHARACTERS:,} characters."
+                    f"Row {row + 1} of {name!r} is over this page's limit of "
+                    f"{MAX_ROW_CHARACTERS:,} characters."
                 )
     return table
 

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.rows import Rows
@@ -16,8 +18,6 @@ def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool) -> csr_matrix:
     _, first, columns = np.unique(lexicon.ranks()[rows.ids], return_index=True, return_inverse=True)
     counts = csr_matrix((np.ones(len(columns)), columns, rows.offsets), (len(rows), len(first)))
     if characters and len(first):
-        from sklearn.feature_extraction.text import CountVectorizer
-
         ngrams = CountVectorizer(analyzer="char_wb", ngram_range=CHARACTER_NGRAMS, lowercase=False)
         counts = counts @ ngrams.fit_transform(lexicon.spell(rows.ids[first]))
     counts.sum_duplicates()
@@ -28,12 +28,13 @@ def split(features: Any, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]
     """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
     if isinstance(features, np.ndarray):
         return features[train], features[test]
-    from sklearn.feature_extraction.text import TfidfTransformer
-
     seen = features[train]
-    terms = np.flatnonzero(seen.getnnz(axis=0))
-    seen, unseen = seen[:, terms], features[test][:, terms]
-    if not len(terms):
-        return seen, unseen
-    weights = TfidfTransformer().fit(seen)
-    return weights.transform(seen, copy=False), weights.transform(unseen, copy=False)
+    rows_with = np.bincount(seen.indices, minlength=seen.shape[1])
+    terms = np.flatnonzero(rows_with)
+    # TfidfVectorizer's defaults, without its checks, which cost more than the sums on a small fold.
+    weights = np.log((1 + len(train)) / (1 + rows_with[terms])) + 1
+    parts = seen[:, terms], features[test][:, terms]
+    for part in parts:
+        part.data *= weights[part.indices]
+        inplace_csr_row_normalize_l2(part)
+    return parts

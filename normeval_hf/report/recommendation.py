@@ -26,7 +26,9 @@ def recommend(judged: list[Judged], options: Options) -> dict[str, Any]:
         *_negation(tools),
     ]
     if tested and _close_call(choice, tested, helpful, options):
-        sentences.append("This is a close call that another seed or sample could change.")
+        clear = any((one.p_adjusted or 0) <= _CLOSE[0] for one in helpful)
+        what = "Normalizing clearly helps, but which tool is named" if clear else "This"
+        sentences.append(f"{what} is a close call that another seed or sample could change.")
     return {
         "normalizer": choice and choice.outcome.name,
         "for_compression": compressor and compressor.outcome.name,

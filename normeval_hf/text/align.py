@@ -6,6 +6,7 @@ No step looks at row order.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow.compute as pc
@@ -15,9 +16,11 @@ from normeval_hf.text import anchors, evident
 from normeval_hf.text.gaps import Gap, GapSolver, Habits
 from normeval_hf.text.lexicon import NOTHING, Lexicon
 from normeval_hf.text.links import Links
+from normeval_hf.text.rows import Rows
 from normeval_hf.text.side import Side
 
 _USUALLY = 0.7  # a word dropped this often anchors nothing
+_SAMPLE = 2000  # rows
 
 
 class _Tally:
@@ -27,10 +30,13 @@ class _Tally:
 
     def add(self, words: np.ndarray, forms: np.ndarray) -> None:
         found = pc.value_counts(words.astype(np.int64) << 32 | forms)
-        keys = np.concatenate([self.keys, found.field("values").to_numpy()])
-        counts = np.concatenate([self.counts, found.field("counts").to_numpy()])
-        self.keys, inverse = np.unique(keys, return_inverse=True)
-        self.counts = np.bincount(inverse, counts, len(self.keys)).astype(np.int64)
+        self.keys, self.counts = self._merged(*(part.to_numpy() for part in found.flatten()))
+
+    def _merged(self, keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        keys, counts = np.concatenate([self.keys, keys]), np.concatenate([self.counts, counts])
+        order = np.argsort(keys, kind="stable")  # quick, as the old keys are in order
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        return keys[order[firsts]], np.add.reduceat(counts[order], firsts)
 
     def copy(self) -> "_Tally":
         twin = _Tally()
@@ -38,49 +44,78 @@ class _Tally:
         return twin
 
     def links(self, lexicon: Lexicon) -> Links:
-        words = self.keys >> 32
-        table = np.column_stack([words, words, self.keys & 0xFFFFFFFF, self.counts])
-        if self.spans:
-            table = np.vstack([table, [(*link, count) for link, count in self.spans.items()]])
-            links, inverse = np.unique(table[:, :3], axis=0, return_inverse=True)
-            table = np.column_stack([links, np.bincount(inverse, table[:, 3]).astype(np.int64)])
+        # Single words join the counted keys; only merged runs, which are few, stay apart.
+        plain = {w << 32 | f: n for (w, span, f), n in self.spans.items() if span == w}
+        keys, counts = self._merged(
+            np.fromiter(plain, np.int64), np.fromiter(plain.values(), np.int64)
+        )
+        merged = [(*link, count) for link, count in self.spans.items() if link[0] != link[1]]
+        table = np.vstack(
+            [np.column_stack([keys >> 32, keys >> 32, keys & 0xFFFFFFFF, counts]), *merged]
+        )
         inserted = table[:, 0] == NOTHING
         word, span, form, count = table[~inserted].T
         return Links(lexicon, word, span, form, count, int(table[inserted, 3].sum()))
 
 
 def align(original: Side, normalized: Side) -> Links:
-    lexicon = original.lexicon
-    total = original.counts().sum()
+    lexicon, total = original.lexicon, original.counts().sum()
     normalized.counts()  # both sides are now in the lexicon
     shapes = lexicon.each(evident.shape)
-    sure, open_rows = _Tally(), []
-    batches = zip(original.batches(), normalized.batches(), strict=True)
-    for words, forms in track(batches, "aligning words", len(original.bounds)):
-        settled, word_ids, form_ids = evident.settle(words, forms, shapes)
-        sure.add(word_ids, form_ids)
-        open_rows.append(~settled)
+    sure, is_open = _Tally(), np.ones(original.bounds[-1][1], bool)
+    _settle(original, normalized, is_open, shapes, sure)
     links = sure.links(lexicon)
-    if not any(rows.any() for rows in open_rows):
+    if not is_open.any():
         return links
-    # Where few rows were evident, a first alignment of the rest supplies the evidence.
-    for _ in range(1 if links.count.sum() > total / 2 else 2):
-        habits = _habits(links, original, normalized)
-        tally, gaps = sure.copy(), Counter[Gap]()
-        rest = zip(open_rows, original.batches(), normalized.batches(), strict=True)
-        for rows, words, forms in track(rest, "aligning hard rows", len(open_rows)):
-            if rows.any():
-                word_ids, form_ids, found = anchors.cut(
-                    words.where(rows), forms.where(rows), habits.form
-                )
-                tally.add(word_ids, form_ids)
-                gaps.update(found)
-        solver = GapSolver(lexicon, habits)
-        for gap, count in gaps.items():
-            for link in solver.solve(gap):
-                tally.spans[link] += count
-        links = tally.links(lexicon)
-    return links
+    habits = _habits(links, original, normalized)
+    stride = is_open.sum() // _SAMPLE + 1
+    if stride > 1 or links.count.sum() < total / 2:
+        # A first alignment of some open rows teaches the irregular forms, which makes more evident.
+        trial, sample = sure.copy(), is_open & (original.fingerprints % stride == 0)
+        _search(original, normalized, sample, habits, trial)
+        habits = _habits(trial.links(lexicon), original, normalized)
+    if stride > 1:
+        shapes = lexicon.each(evident.shape)
+        expected = np.where(habits.form == NOTHING, shapes, shapes[habits.form])
+        expected[habits.drop_rate > _USUALLY] = evident.FITS_NOTHING
+        _settle(original, normalized, is_open, expected, sure)
+    _search(original, normalized, is_open, habits, sure)
+    return sure.links(lexicon)
+
+
+def _batches(
+    original: Side, normalized: Side, chosen: np.ndarray
+) -> Iterator[tuple[np.ndarray, Rows, Rows]]:
+    """For each batch, its part of `chosen` and those rows of both sides."""
+    batches = zip(original.bounds, original.batches(), normalized.batches(), strict=True)
+    for (start, stop), words, forms in track(batches, "aligning words", len(original.bounds)):
+        if (rows := chosen[start:stop]).any():
+            yield rows, words.where(rows), forms.where(rows)
+
+
+def _settle(
+    original: Side, normalized: Side, is_open: np.ndarray, word_shapes: np.ndarray, tally: _Tally
+) -> None:
+    """Tally the evident rows among the open ones, and close them."""
+    form_shapes = original.lexicon.each(evident.shape)
+    for rows, words, forms in _batches(original, normalized, is_open):
+        settled, word_ids, form_ids = evident.settle(words, forms, word_shapes, form_shapes)
+        tally.add(word_ids, form_ids)
+        rows[np.flatnonzero(rows)[settled]] = False
+
+
+def _search(
+    original: Side, normalized: Side, chosen: np.ndarray, habits: Habits, tally: _Tally
+) -> None:
+    gaps = Counter[Gap]()
+    for _, words, forms in _batches(original, normalized, chosen):
+        word_ids, form_ids, found = anchors.cut(words, forms, habits.form)
+        tally.add(word_ids, form_ids)
+        gaps.update(found)
+    solver = GapSolver(original.lexicon, habits)
+    for gap, count in gaps.items():
+        for link in solver.solve(gap):
+            tally.spans[link] += count
 
 
 def _habits(links: Links, original: Side, normalized: Side) -> Habits:

@@ -1,5 +1,7 @@
 """Cutting rows at the words that took their expected form, which leaves short gaps."""
 
+from itertools import chain
+
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
@@ -70,7 +72,9 @@ def _anchors(words: Rows, forms: Rows, expected: np.ndarray) -> tuple[np.ndarray
             if not near or near[-1].a + near[-1].size < a_size // 4:
                 a, b = a + a_size // 4 + 1, b + b_size // 4
     blocks.append((word_starts[-1], form_starts[-1], 1))
-    word_start, form_start, size = np.array(blocks).T
+    word_start, form_start, size = (
+        np.fromiter(chain.from_iterable(blocks), np.int64).reshape(-1, 3).T
+    )
     within = np.arange(size.sum()) - np.repeat(size.cumsum() - size, size)
     word_at, form_at = np.repeat(word_start, size) + within, np.repeat(form_start, size) + within
     true = hoped[word_at] == forms.ids[form_at]

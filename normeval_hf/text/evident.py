@@ -8,6 +8,7 @@ from normeval_hf.text.lexicon import NOTHING
 from normeval_hf.text.rows import Rows
 from normeval_hf.text.words import bare
 
+FITS_NOTHING = -1
 _LENGTH_BITS = 20
 _LONGEST_ROW = 400  # the scan takes a step per word; long rows go faster by anchors
 
@@ -24,7 +25,7 @@ def _fits(word_shapes: np.ndarray, form_shapes: np.ndarray) -> np.ndarray:
 
 
 def settle(
-    words: Rows, forms: Rows, shapes: np.ndarray
+    words: Rows, forms: Rows, word_shapes: np.ndarray, form_shapes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Which rows are evident, and the word and form of every position in them."""
     settled = np.zeros(len(words), bool)
@@ -32,17 +33,22 @@ def settle(
     shorter = (forms.lengths < words.lengths) & (words.lengths <= _LONGEST_ROW)
     for rows, method in ((forms.lengths == words.lengths, _in_step), (shorter, _with_drops)):
         if rows.any():
-            some = words.where(rows)
-            sure, partners = method(some, forms.where(rows), shapes)
+            some, theirs = words.where(rows), forms.where(rows)
+            sure, partners = method(
+                some, theirs, word_shapes.take(some.ids), form_shapes.take(theirs.ids)
+            )
             settled[rows] = sure
-            word_ids.append(some.where(sure).ids)
-            form_ids.append(Rows(partners, some.offsets).where(sure).ids)
+            keep = slice(None) if sure.all() else np.repeat(sure, some.lengths)
+            word_ids.append(some.ids[keep])
+            form_ids.append(partners[keep])
     return settled, np.concatenate(word_ids), np.concatenate(form_ids)
 
 
-def _in_step(words: Rows, forms: Rows, shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_step(
+    words: Rows, forms: Rows, word_shapes: np.ndarray, form_shapes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Equal lengths pair by position. One misfit is an irregular form; two may be a shift."""
-    misfits = np.flatnonzero(~_fits(shapes.take(words.ids), shapes.take(forms.ids)))
+    misfits = np.flatnonzero(~_fits(word_shapes, form_shapes))
     firsts = misfits[:-1][np.diff(misfits) == 1]
     rows = words.row_of(firsts)
     sure = np.ones(len(words), bool)
@@ -50,9 +56,11 @@ def _in_step(words: Rows, forms: Rows, shapes: np.ndarray) -> tuple[np.ndarray, 
     return sure, forms.ids
 
 
-def _with_drops(words: Rows, forms: Rows, shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _with_drops(
+    words: Rows, forms: Rows, word_shapes: np.ndarray, form_shapes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Sure where fitting the forms from the left and from the right picks the same words."""
-    word_shapes, form_shapes = shapes.take(words.ids), np.append(shapes.take(forms.ids), 0)
+    form_shapes = np.append(form_shapes, 0)  # a finished row looks one past its end
     order = np.argsort(-words.lengths)  # the rows still running are then always the first ones
     running = np.searchsorted(-words.lengths[order], -np.arange(words.lengths.max()))
 

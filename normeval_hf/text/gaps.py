@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -32,9 +33,7 @@ class GapSolver:
         self._lexicon = lexicon
         self._expected: list[int] = habits.form.tolist()
         self._drop_cost: list[float] = (1 - 0.9 * habits.drop_rate).tolist()
-        self._folded = (
-            lexicon.words if lexicon.tokenizer == "words" else list(map(fold, lexicon.words))
-        )
+        self._folded = cache(lambda word: fold(lexicon.words[word]))
 
     def solve(self, gap: Gap) -> Iterator[Link]:
         word_ids, form_ids = gap
@@ -53,7 +52,7 @@ class GapSolver:
         return self._lexicon.id(" ".join(self._lexicon.words[part] for part in ids))
 
     def _path(self, word_ids: tuple[int, ...], form_ids: tuple[int, ...]) -> Iterator[Gap]:
-        words, forms = ([self._folded[part] for part in ids] for ids in (word_ids, form_ids))
+        words, forms = ([self._folded(part) for part in ids] for ids in (word_ids, form_ids))
         m, n = len(words), len(forms)
         if m == n and not {word[:1] for word in words} & {form[:1] for form in forms}:
             yield from (((word,), (form,)) for word, form in zip(word_ids, form_ids, strict=True))

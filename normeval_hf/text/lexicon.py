@@ -1,8 +1,9 @@
 """One number for each distinct word, shared by all sides of a comparison."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from array import array
+from collections.abc import Callable
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +21,9 @@ class Lexicon:
         self.tokenizer = tokenizer
         self.words: list[str] = [""]
         self.ids: dict[str, int] = {"": NOTHING}
-        self._chunks: dict[str, list[int]] = {}
+        # A chunk is a stretch of text between spaces. Each distinct one is tokenized once.
+        self.chunks: dict[str, int] = {}
+        self._chunk_starts, self._chunk_words = array("q", [0]), array("i")
         self._properties: dict[Callable[[str], int], np.ndarray] = {}
         self._ranks = np.zeros(0, np.int64)
 
@@ -39,11 +42,23 @@ class Lexicon:
             self.words.append(word)
         return known
 
-    def ids_in(self, chunk: str) -> list[int]:
-        ids = self._chunks.get(chunk)
-        if ids is None:
-            ids = self._chunks[chunk] = [self.id(word) for word in tokenize(chunk, self.tokenizer)]
-        return ids
+    def ids_in(self, text: str) -> list[int]:
+        return list(map(self.id, tokenize(text, self.tokenizer)))
+
+    def read_chunks(self, chunks: list[str]) -> tuple[np.ndarray, pa.LargeListArray]:
+        """The number of each of these distinct chunks, and its words."""
+        numbers = np.fromiter(map(self.chunks.get, chunks, repeat(-1)), np.int64, len(chunks))
+        for at in np.flatnonzero(numbers < 0).tolist():
+            chunk = chunks[at]  # a function's tokens are words already
+            self._chunk_words.extend(
+                [self.id(chunk)] if callable(self.tokenizer) else self.ids_in(chunk)
+            )
+            self._chunk_starts.append(len(self._chunk_words))
+            numbers[at] = self.chunks[chunk] = len(self.chunks)
+        words = pa.LargeListArray.from_arrays(
+            np.array(self._chunk_starts), np.array(self._chunk_words)
+        )
+        return numbers, words.take(numbers)
 
     def spell(self, ids: np.ndarray) -> list[str]:
         return list(map(self.words.__getitem__, ids.tolist()))
@@ -65,9 +80,3 @@ class Lexicon:
 
 def stable_hash(word: str) -> int:
     return int.from_bytes(hashlib.blake2b(word.encode(), digest_size=8).digest(), signed=True)
-
-
-def id_lists(lists: Sequence[Iterable[int]]) -> pa.LargeListArray:
-    sizes = np.fromiter(map(len, lists), np.int64, len(lists))  # type: ignore[arg-type]
-    ids = np.fromiter(chain.from_iterable(lists), np.int32)
-    return pa.LargeListArray.from_arrays(np.concatenate([[0], sizes.cumsum()]), ids)

@@ -5,19 +5,19 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from normeval_hf.progress import track
-from normeval_hf.text.lexicon import Lexicon, id_lists, stable_hash
+from normeval_hf.text.lexicon import Lexicon, stable_hash
 from normeval_hf.text.rewrite import Rewriter
 from normeval_hf.text.rows import Rows
 from normeval_hf.text.words import tokenize
 
-BATCH_BYTES = 4_000_000
+BATCH_BYTES = 6_000_000
 _KEPT_WORDS = 30_000_000  # later batches are read again when needed, which bounds memory
 _READ_AHEAD = 3
 
@@ -34,8 +34,8 @@ class Side(ABC):
         """`rows` ascend, here and in `words_at`."""
 
     @abstractmethod
-    def chunks(self) -> set[str]:
-        """The distinct stretches of text between spaces."""
+    def chunks(self) -> list[str]:
+        """The stretches of text between spaces, each at least once."""
 
     @abstractmethod
     def _count(self) -> np.ndarray: ...
@@ -76,24 +76,23 @@ class TextSide(Side):
         self.texts, self.lexicon = texts, lexicon
         self.bounds = like.bounds if like else _batch_bounds(texts)
         self._kept: list[Rows] = []
-        self._chunks: set[str] = set()
+        self._has_chunk = np.zeros(0, bool)
 
     def batches(self) -> Iterator[Rows]:
         kept = list(self._kept)
         yield from kept
         room = _KEPT_WORDS - sum(len(batch.ids) for batch in kept)
         for index, (chunks, rows) in enumerate(self._cut_ahead(len(kept)), len(kept)):
-            batch = rows.expand(id_lists(self._words_of(chunks)))
+            numbers, words = self.lexicon.read_chunks(chunks)
+            self._has_chunk = np.pad(
+                self._has_chunk, (0, len(self.lexicon.chunks) - len(self._has_chunk))
+            )
+            self._has_chunk[numbers] = True
+            batch = rows.expand(words)
             room -= len(batch.ids)
             if room >= 0 and index == len(self._kept):
                 self._kept.append(batch)
             yield batch
-
-    def _words_of(self, chunks: list[str]) -> list[list[int]]:
-        if callable(self.lexicon.tokenizer):
-            return [[self.lexicon.id(token)] for token in chunks]
-        self._chunks.update(chunks)
-        return list(map(self.lexicon.ids_in, chunks))
 
     def _cut_ahead(self, first: int) -> Iterator[tuple[list[str], Rows]]:
         bounds = self.bounds[first:]
@@ -139,9 +138,9 @@ class TextSide(Side):
                 texts += self.texts[start:stop].take(wanted - start).to_pylist()
         return texts
 
-    def chunks(self) -> set[str]:
+    def chunks(self) -> list[str]:
         self.counts()
-        return self._chunks
+        return list(compress(self.lexicon.chunks, self._has_chunk.tolist()))
 
 
 class MappedSide(Side):
@@ -157,10 +156,10 @@ class MappedSide(Side):
             [word_id] if rewriter.forms[word] == word else self.lexicon.ids_in(rewriter.forms[word])
             for word_id, word in zip(self.word_ids.tolist(), words, strict=True)
         ]
-        by_id: list[list[int]] = [[]] * len(self.lexicon)
-        for word_id, ids in zip(self.word_ids.tolist(), self.form_ids, strict=True):
-            by_id[word_id] = ids
-        self._lists = id_lists(by_id)
+        sizes = np.zeros(len(self.lexicon) + 1, np.int64)
+        sizes[self.word_ids + 1] = list(map(len, self.form_ids))
+        ids = np.fromiter(chain.from_iterable(self.form_ids), np.int32)
+        self._lists = pa.LargeListArray.from_arrays(sizes.cumsum(), ids)
 
     def batches(self) -> Iterator[Rows]:
         return (batch.expand(self._lists) for batch in self._original.batches())
@@ -173,8 +172,8 @@ class MappedSide(Side):
     def texts_at(self, rows: np.ndarray) -> list[str]:
         return self._rewriter.rewrite(self._original.texts_at(rows))
 
-    def chunks(self) -> set[str]:
-        return set(self._rewriter.rewrite(list(self._original.chunks())))
+    def chunks(self) -> list[str]:
+        return self._rewriter.rewrite(self._original.chunks())
 
 
 def _batch_bounds(texts: pa.ChunkedArray) -> list[tuple[int, int]]:

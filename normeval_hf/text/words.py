@@ -1,5 +1,6 @@
 """What a word is, and when two words are the same."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
@@ -23,8 +24,8 @@ _WORD = (
 )
 # No match crosses white space, so a text can be cut at spaces and each distinct chunk read once.
 WORD = regex.compile(rf"(?:{_NOT_A_WORD})(*SKIP)(*FAIL)|{_WORD}")
-_SPELLING = str.maketrans({"’": "'"} | dict.fromkeys(_JOINERS))
-_PLAIN = regex.compile(r"[a-zA-Z\u0981-\u09e3]+").fullmatch
+_JOINER = re.compile(f"[{_JOINERS}]")
+_PLAIN = re.compile(r"[a-zA-Z\u0981-\u09e3]+").fullmatch
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Extended_Pictographic}]+")
 has_letter = regex.compile(r"\p{L}").search
 
@@ -32,7 +33,7 @@ has_letter = regex.compile(r"\p{L}").search
 def fold(word: str) -> str:
     if word.isascii():
         return word.lower()
-    return unicodedata.normalize("NFC", word.translate(_SPELLING).lower())
+    return unicodedata.normalize("NFC", _JOINER.sub("", word).replace("’", "'").lower())
 
 
 def words_in(text: str) -> list[str]:
@@ -43,7 +44,8 @@ def words_in(text: str) -> list[str]:
 
 def bare(text: str) -> str:
     """The text without case, punctuation or spaces."""
-    return fold(text if _PLAIN(text) else _NOT_A_LETTER.sub("", text))
+    letters = text if _PLAIN(text) else _NOT_A_LETTER.sub("", text)
+    return unicodedata.normalize("NFC", letters.lower())
 
 
 def tokenize(text: str, tokenizer: Tokenizer) -> list[str]:
