@@ -25,6 +25,7 @@ _PRONOUNS = {
     "এটা": "এটি এটার এটির এটাকে এটিকে এগুলো এগুলি এগুলোর এগুলা",
     "সেটা": "সেটি সেটার সেটির সেটাকে সেগুলো সেগুলি সেগুলোর",
     "ওটা": "ওটি ওটার ওগুলো",
+    "সব": "সবার সবারই",
     "মা": "মায়ের মাকে মায়েরা মায়েদের",
     "পা": "পায়ের পায়ে",
     "চা": "চায়ের চায়ে",
@@ -40,15 +41,17 @@ _WHOLE = """
 শুক্রবার শনিবার রবিবার সোমবার মঙ্গলবার বুধবার বৃহস্পতিবার
 সময় বিষয় উপায় অন্যায় অধ্যায় পর্যায় সম্প্রদায় আদায় বিদায় অসহায় ব্যবসায়
 মাটি কোটি ছুটি রুটি কমিটি পার্টি খাঁটি ত্রুটি ঘাঁটি সিটি ঘণ্টা ঘন্টা মোটা গোটা ডেটা কাঁটা ফোঁটা
+এই সেই ওই যেই যাতে তাতে এতে তাহলে বাইরে সামনে সবচেয়ে সত্ত্বেও কোথায় কোথাও জনগণ মেঝে
+অর্ডার সাঁতার পাচার চিৎকার গিটার বাটপার জানোয়ার ডিনার স্যার পরিপাটি কেনাকাটা বজায়
 চেহারা ক্যামেরা পাহারা ইশারা দ্বারা কারখানা পায়খানা চিড়িয়াখানা ঠিকানা প্রয়োজন আয়োজন ভোজন ওজন
 """
-_VOWELS = "ািীুূৃেৈোৌআইঈউঊএঐওঔ"
+_VOWELS = "ংািীুূৃেৈোৌআইঈউঊএঐওঔ"
 _SYLLABLE = regex.compile(r"(?<!্)\p{L}").findall
 _BANGLA = regex.compile(r"[\u0981-\u09e3]+")
 
 # From the outside in: emphasis, case, then number or classifier. "V" marks an ending that
 # follows only a vowel and "C" one that follows only a consonant.
-_CASE = "দেরকে দের Vয়ের Cের Vর কে Vতে Cেতে Vয় Cে"
+_CASE = "দেরকে দের Vয়ের Cের Vর কে Vতে Cেতে Vয়ে Vয় Cে"
 _NUMBER = "গুলো গুলি গুলা সমূহ Cেরা Vরা টুকু খানা খানি টা টি জন গণ"
 # Tense endings long enough to mark a verb whose root is not listed.
 _VERB = "েছিলাম েছিলেন েছিলে েছিল েছেন েছে েছি চ্ছিলাম চ্ছিলেন চ্ছিল চ্ছেন চ্ছে চ্ছি ছিলাম ছিলেন ছিল ছেন"
@@ -61,10 +64,12 @@ def _nfc(text: str) -> str:
 _KNOWN = {word: word for word in _nfc(_WHOLE).split()} | {
     form: head for head, forms in _PRONOUNS.items() for form in (head, *_nfc(forms).split())
 }
+_ADJECTIVE = _nfc("ীয়")  # স্থানীয় is no locative
 _CASES, _NUMBERS, _TENSES = (_nfc(endings).split() for endings in (_CASE, _NUMBER, _VERB))
 
 
-def _known(word: str) -> str | None:
+def known_stem(word: str) -> str | None:
+    """The stem of a listed word, pronoun or verb form."""
     if word in _KNOWN:
         return _KNOWN[word]
     if negated := negated_verb(word):
@@ -86,12 +91,16 @@ def _strip(word: str, endings: list[str]) -> str:
 
 
 def _stem(word: str) -> str:
-    if known := _known(word):
+    if known := known_stem(word):
         return known
-    if word.endswith(("ই", "ও")) and (_known(word[:-1]) or len(_SYLLABLE(word)) > MIN_SYLLABLES):
+    if word.endswith(("ই", "ও")) and (
+        known_stem(word[:-1]) or len(_SYLLABLE(word)) > MIN_SYLLABLES
+    ):
         word = word[:-1]
-        if known := _known(word):
+        if known := known_stem(word):
             return known
+    if word.endswith(_ADJECTIVE):
+        return word
     if (root := _strip(word, _TENSES)) != word:
         return root
     for endings in (_CASES, _NUMBERS):

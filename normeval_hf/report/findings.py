@@ -5,17 +5,19 @@ from typing import Any
 import numpy as np
 
 from normeval_hf.pair import Pair
-from normeval_hf.report import merges
+from normeval_hf.report.costly import costly
 from normeval_hf.report.examples import examples
+from normeval_hf.report.groups import largest, merged_groups
 from normeval_hf.report.negation import lost_words
 from normeval_hf.report.surface import surface
+from normeval_hf.report.suspicious import suspicious
 from normeval_hf.text.side import Side
 
 
 def findings(pair: Pair) -> dict[str, Any]:
     totals, listings = lost_words(pair)
-    groups = merges.merged_groups(pair)
-    listings += [find(pair, groups) for find in (merges.suspicious, merges.costly, merges.largest)]
+    groups = merged_groups(pair)
+    listings += [find(pair, groups) for find in (suspicious, costly, largest)]
     listings += [listing for score in pair.scores.values() for listing in score.listings()]
     rows = iter(examples(pair, [entry for listing in listings for entry in listing.entries]))
     lists = {
