@@ -37,10 +37,11 @@ def load(name: str, **options: Any) -> "Module":
     return found(**options)
 
 
-def _shared_vectors(name: str) -> dict[Any, Any]:
-    """Embeddings that the modules of one `combine` share. A module's second turn starts afresh."""
-    if name in getattr(_round, "names", {name}):
-        _round.names, _round.vectors = set(), {}
+def _shared_vectors(name: str, texts: Any) -> dict[Any, Any]:
+    """Embeddings that the modules of one `combine` share, until other texts or a second turn."""
+    sign = (len(texts), texts.nbytes, texts[:1].to_pylist())
+    if getattr(_round, "sign", None) != sign or name in _round.names:
+        _round.sign, _round.names, _round.vectors = sign, set(), {}
     _round.names.add(name)
     return _round.vectors
 
@@ -174,9 +175,9 @@ class Module(evaluate.Metric):
             inputs["labels"] = list(map(json.loads, inputs["labels"]))
         options = self._options(self._defaults | given)
         try:
-            result, notices = score_texts(
-                [self.name], options, _shared_vectors(self.name), **inputs
-            )
+            inputs["references"] = as_texts(inputs["references"], "references")
+            vectors = _shared_vectors(self.name, inputs["references"])
+            result, notices = score_texts([self.name], options, vectors, **inputs)
         except InputError as error:
             if self.num_process > 1:
                 return error  # raised by `compute`, once evaluate has freed its files

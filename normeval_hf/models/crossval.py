@@ -25,6 +25,7 @@ class Sample:
     features: Any  # counts or vectors, or None if every classifier reads the texts
     texts: list[str] | None
     labels: np.ndarray
+    least_rows: int  # training rows that a term needs
 
 
 def cross_validate(
@@ -75,7 +76,11 @@ def _fold(
     scores = {}
     # One BLAS thread is faster on problems this size, and sums the same way on any machine.
     with _pools().limit(limits=1, user_api="blas"), warnings.catch_warnings(action="ignore"):
-        vectors = None if sample.features is None else features.split(sample.features, train, test)
+        vectors = (
+            None
+            if sample.features is None
+            else features.split(sample.features, train, test, sample.least_rows)
+        )
         for name, classifier in classifiers.items():
             if reads_text(classifier) and sample.texts is not None:
                 seen, unseen = ([sample.texts[row] for row in rows] for rows in (train, test))

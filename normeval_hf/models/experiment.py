@@ -11,7 +11,7 @@ from normeval_hf.errors import InputError, NotApplicable, counted
 from normeval_hf.inputs import Labels
 from normeval_hf.models.classifiers import named_classifiers, reads_text
 from normeval_hf.models.crossval import Sample, Scores, cross_validate
-from normeval_hf.models.features import count_matrix
+from normeval_hf.models.features import CHARACTER_LEAST_ROWS, count_matrix
 from normeval_hf.models.folds import draw_folds
 from normeval_hf.options import ALPHA
 from normeval_hf.text.side import Side
@@ -49,13 +49,13 @@ class Experiment:
 
     def _run(self, side: Side) -> Scores:
         readers = [reads_text(classifier) for classifier in self.classifiers.values()]
+        characters = self._options.representation == "char"
         embedded = self._options.representation == "embeddings"
         texts = side.texts_at(self.rows) if any(readers) or embedded else None
         features = None
         if embedded and texts and not all(readers):
             features = self._baseline.embedder.embed(texts)
         elif not all(readers):
-            characters = self._options.representation == "char"
             features = count_matrix(side.words_at(self.rows), side.lexicon, characters)
         order = np.arange(len(self.rows))
         if self._options.protocol != "paper":
@@ -64,7 +64,8 @@ class Experiment:
             )
             before, after = (one.fingerprints[self.rows] for one in (self._baseline.side, side))
             order = np.lexsort((spelling, after, self._labels, before))
-        sample = Sample(features, texts if any(readers) else None, self._labels)
+        least_rows = CHARACTER_LEAST_ROWS if characters else 1
+        sample = Sample(features, texts if any(readers) else None, self._labels, least_rows)
         return cross_validate(sample, self.folds.of_row, order, self.classifiers, self._options)
 
     def settings(self) -> dict[str, object]:

@@ -10,7 +10,9 @@ from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.rows import Rows
 
-CHARACTER_NGRAMS = (2, 5)
+CHARACTER_NGRAMS = (3, 5)
+# Most n-grams occur in one row only, and so many columns drown naive Bayes in its own smoothing.
+CHARACTER_LEAST_ROWS = 2
 
 
 def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool) -> csr_matrix:
@@ -24,13 +26,13 @@ def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool) -> csr_matrix:
     return counts
 
 
-def split(features: Any, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
+def split(features: Any, train: np.ndarray, test: np.ndarray, least_rows: int) -> tuple[Any, Any]:
     """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
     if isinstance(features, np.ndarray):
         return features[train], features[test]
     seen = features[train]
     rows_with = np.bincount(seen.indices, minlength=seen.shape[1])
-    terms = np.flatnonzero(rows_with)
+    terms = np.flatnonzero(rows_with >= least_rows)
     # TfidfVectorizer's defaults, without its checks, which cost more than the sums on a small fold.
     weights = np.log((1 + len(train)) / (1 + rows_with[terms])) + 1
     parts = seen[:, terms], features[test][:, terms]

@@ -1,6 +1,5 @@
 """Merged words that pointed to different labels."""
 
-
 import numpy as np
 
 from normeval_hf.baseline import Baseline

@@ -1,0 +1,130 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from conftest import python
+
+from normeval_hf import catalog
+from normeval_hf.normalizers.choose import TOOLS, defaults
+
+QUICK = ["sample", "--language", "en", "--metrics", "cr,anld"]
+
+
+def test_the_main_job_prints_a_report_and_nothing_else(tmp_path, sample):
+    pd.DataFrame({"Review": sample[0], "Stemmed": sample[1], "Stars": sample[2]})[:30].to_excel(
+        tmp_path / "reviews.xlsx"
+    )
+    arguments = "compare reviews.xlsx --language en -n snowball -n column:Stemmed --folds 3"
+    arguments += " --format json -o r.html"
+    done = python("-m", "normeval_hf", *arguments.split(), cwd=tmp_path)
+    results = json.loads(done.stdout)["results"]
+    assert results["snowball"] == results["column:Stemmed"]
+    assert results["snowball"].keys() >= {"cr", "irs", "ses", "anld", "mpd"}
+    assert all(line.endswith(" left") for line in done.stderr.splitlines())
+    assert "<svg" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_word_metrics_import_nothing_heavy(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\ncats nap,a\na cat,b\n")
+    script = """
+import sys, normeval_hf.cli
+assert not {"numpy", "pyarrow", "rich"} & sys.modules.keys()
+normeval_hf.cli.main("compare a.csv -n porter --metrics cr,anld".split())
+heavy = {"torch", "transformers", "evaluate", "datasets", "sklearn", "gradio"}
+assert not heavy & sys.modules.keys()
+"""
+    assert "porter" in python("-c", script, cwd=tmp_path).stdout
+
+
+def test_without_a_normalizer_all_installed_ones_run(tmp_path, report_of):
+    (tmp_path / "a.txt").write_text("Katzen schlafen")
+    assert (
+        list(report_of(tmp_path / "a.txt", "--language", "de", "--metrics", "cr")["results"])
+        == defaults("de")
+        == ["snowball", "simplemma", "truncate:4"]
+    )
+
+
+def test_list(command):
+    status, out, _ = command("list")
+    assert status == 0
+    assert all(
+        f"\n{name} " in out for name in (*catalog.metric_names(), *catalog.corpus_names(), *TOOLS)
+    )
+
+
+def test_show_reopens_converts_and_diffs(command, tmp_path):
+    saved = tmp_path / "r.json"
+    _, printed, _ = command("compare", *QUICK, "-n", "porter", "-n", "snowball", "-o", saved)
+    assert command("show", saved, "-o", tmp_path / "r.tex") == (0, printed, "")
+    assert r"\toprule" in (tmp_path / "r.tex").read_text()
+    assert (
+        "merged by porter and split by snowball"
+        in command("show", saved, "--diff", "porter", "snowball")[1]
+    )
+    assert "\nyoungsters\tyoungster\t" in command("show", saved, "--table", "porter")[1]
+    assert "Largest groups" in command("show", saved, "--lists")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("-n nothing", "Unknown normalizer"),
+        ("-n column:Nope", "The columns are: 'text', 'label', 'sentiment'"),
+        ("-n file:nowhere.txt", "no file nowhere.txt"),
+        ("--metrics cr,blue", "Unknown metric 'blue'"),
+        ("--metrics paice", "needs lemmas"),
+        ("--folds many", "invalid int value"),
+        ("--tokenizer letters", "Unknown tokenizer"),
+        ("--sheet One", "sheet does not apply"),
+        ("--no-such-flag", "unrecognized"),
+        ("-o report.docx -n python:never.loaded", "Cannot tell the format"),
+        ("-o no/folder/r.html", "does not exist"),
+    ],
+)
+def test_bad_arguments_give_one_line_and_status_2(command, arguments, cause):
+    status, out, err = command("compare", *QUICK, *arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_report_never_overwrites_its_input(command, tmp_path):
+    (tmp_path / "a.csv").write_text("text\ncats\n")
+    assert command("compare", tmp_path / "a.csv", "-n", "porter", "-o", tmp_path / "a.csv")[0] == 2
+    assert (tmp_path / "a.csv").read_text() == "text\ncats\n"
+
+
+def test_a_failing_or_printing_function_spoils_no_other_result(command):
+    status, out, _ = command(
+        "compare", *QUICK, "-n", "python:builtins.print", "-n", "porter", "--format", "json"
+    )
+    assert status == 1
+    assert list(json.loads(out)["results"]) == ["porter"]
+    assert "returned None" in json.loads(out)["notices"][0]
+
+
+def test_ctrl_c_prints_what_was_finished(tmp_path):
+    (tmp_path / "a.txt").write_text("cats nap\n")
+    (tmp_path / "slow.py").write_text(
+        "import time\ndef wait(text): print('waiting', flush=True); time.sleep(60)"
+    )
+    arguments = "-m normeval_hf compare a.txt -n porter -n python:slow.wait --metrics cr -o r.json"
+    with subprocess.Popen(
+        [sys.executable, *arguments.split()],
+        cwd=tmp_path,
+        stdout=-1,
+        stderr=-1,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert process.stderr.readline() == "waiting\n"
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=30)
+    assert (process.returncode, err) == (130, "normeval-hf: Interrupted.\n")
+    assert "porter" in out
+    assert list(json.loads((tmp_path / "r.json").read_text())["results"]) == ["porter"]

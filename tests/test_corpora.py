@@ -1,0 +1,192 @@
+import importlib
+import json
+import shutil
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import unquote
+
+import datasets
+import pytest
+from conftest import python
+from test_files import save_book
+
+import normeval_hf
+from normeval_hf import InputError, catalog, load_corpus
+from normeval_hf.files.download import digest
+
+BTSD = "Bangla Transformation of Sentence Dataset(BTSD)"
+
+
+@pytest.fixture
+def mirror(serve, monkeypatch, tmp_path):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    return lambda respond: monkeypatch.setenv("NORMEVAL_HF_MIRROR", serve(respond))
+
+
+@pytest.fixture
+def pinned(data):
+    """The public files, by the path of their pinned source."""
+    sources = json.loads((data / "sources.json").read_text())
+    paths = {
+        f"/{s['github']}/{s['commit']}/{s['path']}": data / name for name, s in sources.items()
+    }
+    return lambda request: paths[unquote(request.path)].read_bytes()
+
+
+def test_the_sample_is_parallel_and_balanced():
+    bangla, english = load_corpus("sample", "bn"), load_corpus("sample", "English")
+    assert len(set(bangla["text"][:])) == len(set(english["text"][:])) == 459
+    assert bangla["label"][:] == english["label"][:]
+    assert set(Counter(zip(bangla["label"][:], bangla["sentiment"][:], strict=True)).values()) == {
+        51
+    }
+
+
+@pytest.mark.filterwarnings("ignore:.*without a label")
+@pytest.mark.parametrize(
+    ("name", "language", "rows", "classes"),
+    [
+        ("bangla_sentiment", None, 9154, 3),
+        ("bist", "bn", 15267, 4),
+        ("sib200", "bn", 1004, 7),
+        ("sib200", "deu_Latn", 1004, 7),
+        ("banking77", None, 13083, 77),
+        ("ud_english_ewt", None, 4078, None),
+        ("ud_bengali_bru", None, 56, None),
+        ("xquad", None, 240, None),
+        ("tydiqa_goldp", "bn", 113, None),
+        ("tydiqa_goldp", "en", 440, None),
+    ],
+)
+def test_downloads_from_the_pinned_source(mirror, pinned, name, language, rows, classes):
+    mirror(pinned)
+    corpus = load_corpus(name, language)
+    assert (sum(map(len, corpus["queries"][:])) if name == "tydiqa_goldp" else len(corpus)) == rows
+    assert classes is None or corpus.features["label"].num_classes == classes
+
+
+def test_unlabelled_rows_are_counted_and_kept(data):
+    with pytest.warns(UserWarning, match="8 rows without a label"):
+        corpus = load_corpus("bangla_sentiment", data_dir=data / "bangla_sentiment")
+    assert Counter(corpus.features["label"].int2str(corpus["label"][:])) == {
+        "Negative": 4139,
+        "Positive": 2189,
+        "Neutral": 2826,
+    }
+    assert (
+        len(load_corpus("bangla_sentiment", data_dir=data / "bangla_sentiment", split="unlabelled"))
+        == 8
+    )
+    report = normeval_hf.compare(
+        corpus.shuffle(0).select(range(50)), ["bangla-light"], metrics="cr"
+    )
+    assert "8 rows without a label" in report.notices[0]
+    assert report.to_dict()["corpus"]["language"] == "bn"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda body: None, lambda body: body[:-1] + b"!", lambda body: (body[:100], len(body))],
+    ids=["404", "altered", "cut short"],
+)
+def test_a_failed_download_leaves_no_cache_and_names_the_file(mirror, pinned, tmp_path, damage):
+    mirror(lambda request: damage(pinned(request)))
+    with pytest.raises(InputError, match=r"xquad\.en\.json.*by hand from https://.*--data-dir"):
+        load_corpus("xquad")
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    mirror(pinned)
+    assert len(load_corpus("xquad")) == 240
+    mirror(lambda request: None)
+    assert len(load_corpus("xquad")) == 240
+
+
+def test_eight_processes_share_one_empty_cache(serve, pinned, tmp_path):
+    settings = {"NORMEVAL_HF_MIRROR": serve(pinned), "HF_DATASETS_CACHE": str(tmp_path)}
+    script = "import normeval_hf; print(len(normeval_hf.load_corpus('sib200', 'en')))"
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(lambda _: python("-c", script, **settings).stdout, range(8))) == {
+            "1004\n"
+        }
+
+
+def test_changed_files_are_read_again_and_said_to_differ(data, tmp_path):
+    shutil.copytree(data / "sib200/eng_Latn", tmp_path / "eng_Latn", copy_function=shutil.copyfile)
+    assert len(load_corpus("sib200", "en", tmp_path)) == 1004
+    with (tmp_path / "eng_Latn/dev.tsv").open("a") as file:
+        file.write("0\tsports\tOne more.\n")
+    with pytest.warns(UserWarning, match="differs from the published file"):
+        assert len(load_corpus("sib200", "en", tmp_path)) == 1005
+
+
+@pytest.mark.filterwarnings("ignore:.*differs from the published")
+def test_btsd_on_a_workbook_of_its_shape(tmp_path, mirror, monkeypatch):
+    rows = [("আমি যাব", "Simple"), ("সে এল আর গেল", "Compound "), ("যদি আসো, যাব", "complex")]
+    book = save_book(tmp_path / f"{BTSD}.xlsx", Sheet1=[("Raw Sentence", "Labelling"), *rows])
+    save_book(
+        tmp_path / f"{BTSD}_english translation.xlsx",
+        Sheet1=[("Text",), ("I will go",), ("He came and left",), ("If you come, I go",)],
+    )
+    assert load_corpus("btsd", "en", tmp_path)[1] == {"text": "He came and left", "label": 1}
+
+    listing = [
+        {"filename": book.name, "content_details": {"download_url": "https://files.invalid/book"}}
+    ]
+    answers = {
+        "files?folder_id=root&version=2": [],
+        "folders/2": [{"id": "sub"}],
+        "files?folder_id=sub&version=2": listing,
+    }
+    mirror(
+        lambda request: (
+            book.read_bytes()
+            if request.path == "/book"
+            else json.dumps(answers[request.path.partition("4k964xyz65/")[2]]).encode()
+        )
+    )
+    with pytest.raises(InputError, match="SHA-256"):
+        load_corpus("btsd", "bn")
+    monkeypatch.setattr(catalog.corpus_file("btsd"), "_SHA256", digest(book))
+    assert load_corpus("btsd", "bn")["label"][:] == [0, 1, 2]
+    with pytest.raises(InputError, match="no public source"):
+        load_corpus("btsd", "en")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("sampel", "en"), "Did you mean 'sample'"),
+        (("sample",), "needs a language"),
+        (("banking77", "bn"), "has no language"),
+        (("bist", "bn", "nowhere"), r"no file BisT\.csv"),
+        (("sample", "bn", None, "test"), "Unknown split"),
+    ],
+)
+def test_refusals(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        load_corpus(*arguments)
+
+
+def test_a_builder_works_on_its_own():
+    builder = importlib.import_module("normeval_hf.dataset_scripts.sample.builder").Sample(
+        config_name="bn"
+    )
+    builder.download_and_prepare()
+    assert len(builder.as_dataset("train")) == 459
+
+
+def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
+    splits = load_corpus("sample", "en").train_test_split(100, seed=0)
+    splits.save_to_disk(tmp_path)
+    how = ["--split", "test", "-n", "snowball", "--metrics", "cr"]
+    saved = report_of(tmp_path, *how)
+    assert (saved["corpus"]["rows"], saved["corpus"]["language"], saved["corpus"]["classes"]) == (
+        100,
+        "en",
+        3,
+    )
+    monkeypatch.setattr(
+        datasets,
+        "load_dataset",
+        lambda name, config, split: {("someone/reviews", "en"): splits}[name, config][split],
+    )
+    assert report_of("someone/reviews", "--config", "en", *how)["results"] == saved["results"]

@@ -1,0 +1,50 @@
+"""Every `>>>` in the README, the docs and the cards runs, and every link leads somewhere."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from conftest import ROOT
+
+from normeval_hf import Options, catalog
+from normeval_hf.cli.arguments import parser
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[a-z]*/*/README.md")])
+PAGES = [page for page in PAGES if "build" not in page.relative_to(ROOT).parts]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_page(page, tmp_path, monkeypatch):
+    text = page.read_text("utf-8")
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    for line in re.findall(
+        r"^(?:\$ )?normeval-hf ((?:.*\\\n)*.*)", text.partition("```")[2], re.MULTILINE
+    ):
+        if re.match("compare|show|list|app|hub", line):
+            parser().parse_args(shlex.split(line.replace("\\\n", " "), comments=True))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "metrics").symlink_to(ROOT / "metrics")
+    examples = doctest.DocTestParser().get_doctest(
+        text.replace("```", ""), {}, page.name, str(page), 0
+    )
+    assert (
+        not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+        .run(examples)
+        .failed
+    )
+
+
+def test_every_metric_corpus_and_option_is_documented():
+    for name in catalog.metric_names():
+        card = (ROOT / "metrics" / name / "README.md").read_text("utf-8")
+        assert all(
+            part in card
+            for part in (">>>", "## Inputs", "## Outputs", "## Limitations", "## Citation")
+        )
+    assert all(
+        (ROOT / "dataset_scripts" / name / "README.md").is_file() for name in catalog.corpus_names()
+    )
+    page = (ROOT / "docs/options.md").read_text("utf-8")
+    assert [name for name in vars(Options()) if f"`{name}`" not in page] == []

@@ -1,0 +1,188 @@
+import json
+import runpy
+import shutil
+import sys
+from urllib.parse import urlsplit
+
+import datasets
+import pytest
+import yaml
+from conftest import ROOT, python
+from gradio_client import Client
+
+from normeval_hf import catalog
+from normeval_hf.hf.export import export_repositories
+from normeval_hf.spaces_app import serving
+
+LOAD_ALL = f"""
+import evaluate
+modules = [evaluate.load(f"normeval/{{name}}") for name in {catalog.metric_names()}]
+result = modules[1].compute(predictions=["cat"], references=["cats"])
+print([module.name for module in modules], result["anld"])
+"""
+LOADED = f"{catalog.metric_names()} 0.25\n"
+
+
+@pytest.fixture(scope="module")
+def export(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    export_repositories(folder, "normeval", None)
+    return folder / "normeval"
+
+
+def test_register_works_offline_and_refreshes(tmp_path):
+    stale = tmp_path / "evaluate_modules/metrics/normeval--anld" / ("0" * 64)
+    stale.mkdir(parents=True)
+    (stale / "anld.py").write_text("raise RuntimeError('stale')")
+    script = (
+        "import normeval_hf.cli; assert normeval_hf.cli.main(['hub', 'register']) == 0" + LOAD_ALL
+    )
+    assert python(
+        "-c", script, cwd=tmp_path, HF_MODULES_CACHE=str(tmp_path), HF_EVALUATE_OFFLINE="1"
+    ).stdout.endswith(LOADED)
+    assert not stale.exists()
+
+
+def test_every_exported_module_loads_from_a_hub_with_an_empty_cache(export, serve, tmp_path):
+    def respond(request):
+        space, _, file = request.path.removeprefix("/spaces/normeval/").partition("/resolve/main/")
+        return (
+            (export / space / file).read_bytes()
+            if file and (export / space / file).is_file()
+            else None
+        )
+
+    settings = {
+        "HF_ENDPOINT": serve(respond),
+        "HF_HOME": str(tmp_path),
+        "HF_MODULES_CACHE": str(tmp_path / "modules"),
+    }
+    assert python("-c", LOAD_ALL, cwd=tmp_path, **settings).stdout == LOADED
+
+
+def test_cards_and_requirements(export, tmp_path, command):
+    head = yaml.safe_load((export / "anld/README.md").read_text("utf-8").split("---")[1])
+    assert head.keys() >= {"title", "sdk", "sdk_version", "python_version", "app_file"}
+    assert head["tags"] == ["evaluate", "metric"]
+    for _ in range(2):
+        assert (
+            command(
+                "hub",
+                "export",
+                tmp_path,
+                "--namespace",
+                "my-lab",
+                "--requirement",
+                "git+https://example.org/n",
+            )[0]
+            == 0
+        )
+    assert (tmp_path / "my-lab/cr/requirements.txt").read_text() == "git+https://example.org/n\n"
+    assert "# From: git+https://example.org/n" in (tmp_path / "my-lab/cr/cr.py").read_text()
+    assert '"my-lab/cr"' in (tmp_path / "my-lab/cr/README.md").read_text("utf-8")
+    (tmp_path / "mine/cr").mkdir(parents=True)
+    assert "not an earlier export" in command("hub", "export", tmp_path, "--namespace", "mine")[2]
+    assert command("hub", "export", tmp_path, "--namespace", "../up")[0] == 2
+
+
+def test_the_exported_sample_opens(export):
+    rows = datasets.load_dataset(str(export / "sample"), "bn", split="train")
+    assert (len(rows), rows.features["label"].names) == (459, ["simple", "compound", "complex"])
+
+
+@pytest.mark.parametrize("name", ["anld", "mpd", "paice", "retrieval"])
+def test_an_exported_widget_computes_its_example(export, name):
+    page = runpy.run_path(str(export / name / "app.py"))["demo"]
+    serving.launch(page, prevent_thread_lock=True, quiet=True)
+    try:
+        assert Client(page.local_url, verbose=False).predict(api_name="/compute").keys() >= {name}
+    finally:
+        page.close()
+
+
+@pytest.mark.parametrize("source", ["checkout", "exported demo"])
+def test_a_wheel_carries_everything(source, export, tmp_path):
+    copy = shutil.copytree(
+        ROOT if source == "checkout" else export / "demo",
+        tmp_path / "source",
+        ignore=shutil.ignore_patterns(".*", "*.egg-info", "build"),
+    )
+    python(
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+        "--target",
+        tmp_path / "site",
+        copy,
+    )
+    script = f"""
+import runpy, normeval_hf
+from normeval_hf import catalog
+assert str(catalog.folder("metrics")).startswith({str(tmp_path / "site")!r})
+assert (catalog.folder("metrics") / "cr/README.md").is_file()
+report = normeval_hf.compare("sample", ["bangla-light"], language="bn", metrics="cr")
+assert "<svg" in report.render("html")
+"""
+    if source == "exported demo":
+        script += f"""
+from gradio_client import Client
+app = runpy.run_path({str(export / "demo/app.py")!r})
+page = app["build"]()
+app["serving"].launch(page, prevent_thread_lock=True)
+page, files = Client(page.local_url).predict(metrics=["cr"], upload=None, api_name="/compare")
+assert "bangla-light" in page
+"""
+    python("-c", script, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+
+
+def test_a_dry_run_uploads_nothing(command, monkeypatch):
+    monkeypatch.setattr("normeval_hf.hf.publish.HfApi", lambda: sys.exit("reached the Hub"))
+    status, out, _ = command("hub", "publish", "--dry-run")
+    assert (status, out.count("Would upload")) == (0, len(catalog.metric_names()) + 2)
+
+
+def test_publish_talks_to_a_loopback_hub(serve, tmp_path):
+    created, committed = {}, {}
+
+    def respond(request):
+        path = urlsplit(request.path).path
+        if path.endswith("/repos/create"):
+            asked = json.loads(request.body)
+            created[asked["name"]] = asked["type"], asked.get("sdk")
+            answer = {"url": f"{hub}/{asked['type']}s/lab/{asked['name']}"}
+        elif "/preupload/" in path:
+            files = json.loads(request.body)["files"]
+            answer = {
+                "files": [
+                    {"path": f["path"], "uploadMode": "regular", "shouldIgnore": False}
+                    for f in files
+                ]
+            }
+        elif "/commit/" in path:
+            committed[path.split("/")[4]] = {
+                json.loads(line)["value"].get("path") for line in request.body.splitlines()
+            }
+            answer = {"commitUrl": f"{hub}/spaces/lab/x/commit/{'0' * 40}", "commitOid": "0" * 40}
+        else:
+            answer = [] if "/tree/" in path else {}
+        return json.dumps(answer).encode()
+
+    hub = serve(respond)
+    python(
+        "-m",
+        "normeval_hf",
+        "hub",
+        "publish",
+        "--namespace",
+        "lab",
+        HF_ENDPOINT=hub,
+        HF_TOKEN="made-up",
+        HF_HOME=str(tmp_path),
+        HF_HUB_DISABLE_XET="1",
+    )
+    assert (created["anld"], created["sample"]) == (("space", "gradio"), ("dataset", None))
+    assert committed["anld"] >= {"anld.py", "app.py", "README.md", "requirements.txt"}
+    assert committed["demo"] >= {"app.py", "pyproject.toml", "normeval_hf/pair.py"}

@@ -1,0 +1,197 @@
+import multiprocessing
+import unicodedata
+
+import pytest
+import Stemmer
+from conftest import need
+
+import normeval_hf
+from normeval_hf import InputError, normalize
+from normeval_hf.languages import NAMES
+from normeval_hf.normalizers import bangla_light, choose
+from normeval_hf.text.words import words_in
+
+ENGLISH = "The Geese don’t like 2.50 apples, see https://x.org/Cats 👨\u200d👩"
+TAIL = "2.50 {}, see https://x.org/Cats 👨\u200d👩"
+
+
+@pytest.mark.parametrize(
+    ("tool", "start", "apples"),
+    [
+        ("snowball", "the gees don't like", "appl"),
+        ("porter", "the gees don't like", "appl"),
+        ("simplemma", "the goose do like", "apple"),
+        ("wordnet", "the goose don't like", "apple"),
+        ("spacy", "the geese do not like", "apple"),
+    ],
+)
+def test_english_tools_replace_words_in_place(tool, start, apples):
+    need(tool)
+    assert normalize([ENGLISH], tool, language="en") == [f"{start} {TAIL.format(apples)}"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "expected"),
+    [
+        ("bangla-light", "মানুষ বই, ২.০ www.x.bd"),
+        ("bnltk", "মানুষ বই, ২.০ www.x.bd"),
+        ("banlemma", "মানুষ বই, ২.০ www.x.bd"),
+    ],
+)
+def test_bangla_tools_replace_words_in_place_and_read_both_spellings(tool, expected):
+    need(tool)
+    assert normalize(["মানুষের বইগুলো, ২.০ www.x.bd"], tool, language="bn") == [expected]
+    single, double = normalize(["বাসা\u09df", "বাসা\u09af\u09bc"], tool, language="bn")
+    assert single == double == "বাসা"
+
+
+def test_other_tokenizers_pass_tokens_as_they_are():
+    assert normalize(["The  Cats, 12345"], "truncate:3", tokenizer="whitespace") == ["The Cat 123"]
+    assert normalize(["abc|def"], "truncate:2", tokenizer=lambda text: text.split("|")) == ["ab de"]
+
+
+def test_every_snowball_language_is_reachable():
+    for algorithm in Stemmer.algorithms():
+        spec, language = (
+            ("snowball", NAMES[algorithm])
+            if algorithm in NAMES
+            else (f"snowball:{algorithm}", None)
+        )
+        assert normalize(["nationalen"], spec, language=language) == [
+            Stemmer.Stemmer(algorithm).stemWord("nationalen")
+        ]
+
+
+@pytest.mark.parametrize(
+    "family",
+    [
+        "বই বইটি বইটা বইগুলো বইগুলোতে বইয়ের বইটিও",
+        "ছেলে ছেলের ছেলেরা ছেলেদের ছেলেটিকে",
+        "মানুষ মানুষের মানুষেরা মানুষকে মানুষই",
+        "করি করছে করেছিলাম করবেন করতে করা",
+        "লিখি লেখে লিখেছে",
+        "যাই যাচ্ছে গেলাম গিয়েছে যাবে",
+        "আমি আমার আমাকে",
+    ],
+)
+def test_bangla_light_joins_a_paradigm(family):
+    assert len({bangla_light.stem(word) for word in family.split()}) == 1
+
+
+def test_bangla_light_keeps_apart_what_differs():
+    words = ["না", "নয়", "নেই", "করে", "করেনি", "কেন", "কিনে", "মা", "মাটি", "সরকার", "ছোট", "ছুটে"]
+    assert len({bangla_light.stem(word) for word in words}) == len(words)
+
+
+def test_bangla_light_never_erases_a_word_or_a_negation(real):
+    corpus = real("bangla_sentiment")
+    for word in {word for text in corpus["text"][:] for word in words_in(text)}:
+        form = bangla_light.stem(word)
+        assert form
+        assert (
+            form
+            == bangla_light.stem(word.replace("\u09af\u09bc", "\u09df"))
+            == unicodedata.normalize("NFC", form)
+        )
+    findings = normeval_hf.compare(corpus, ["bangla-light"], metrics="cr").to_dict()["findings"]
+    assert findings["bangla-light"]["negation"]["lost"] == 0
+
+
+def test_a_word_level_tool_runs_once_per_distinct_word(sample, trigrams):
+    class Tool:
+        asked = []  # noqa: RUF012
+
+        def stem(self, word):
+            self.asked.append(word)
+            return word[:5]
+
+    normeval_hf.compare(sample[0], [Tool()], labels=sample[2], encoder=trigrams, folds=2, repeats=1)
+    assert len(Tool.asked) == len(set(Tool.asked)) > 1000
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+def test_a_named_tool_scores_as_its_own_output_does(sample, trigrams, tokenizer):
+    options = {"language": "en", "tokenizer": tokenizer}
+    tools = {"named": "snowball", "ready": normalize(sample[0], "snowball", **options)}
+    results = normeval_hf.compare(
+        sample[0], tools, labels=sample[2], encoder=trigrams, folds=2, repeats=1, **options
+    ).results
+    assert results["named"] == pytest.approx(results["ready"])
+
+
+def test_python_normalizers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my_rules.py").write_text(
+        "def shout(text): return text.upper()\nclass Cut:\n  def stem(self, word): return word[:2]"
+    )
+    assert (
+        normalize(["cats"], "python:my_rules.shout")
+        == normalize(["cats"], "python:my_rules.py:shout")
+        == ["CATS"]
+    )
+    assert normalize(["Cats nap."], "python:my_rules.Cut") == ["ca na."]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Cats\tcat\nthe\t\n",
+        "word,lemma\ncats,cat\nthe,\n",
+        "\ufefflemma;word\r\ncat;cats\r\n;the\r\n",
+    ],
+)
+def test_word_tables(tmp_path, content):
+    (tmp_path / "t.csv").write_text(content, "utf-8")
+    assert normalize(["The cats nap"], f"table:{tmp_path}/t.csv") == [" cat nap"]
+
+
+def test_a_seq2seq_model_gets_one_word_at_a_time(tiny):
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    model, tokenizer = (
+        AutoModelForSeq2SeqLM.from_pretrained(tiny["t5"]),
+        AutoTokenizer.from_pretrained(tiny["t5"]),
+    )
+    made = [
+        model.generate(tokenizer(word, return_tensors="pt").input_ids, max_new_tokens=64)[0]
+        for word in ("river", "flooded")
+    ]
+    assert normalize(["River, flooded"], f"hf:{tiny['t5']}") == [
+        ", ".join(tokenizer.decode(ids, skip_special_tokens=True).strip() for ids in made)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spec", "language", "cause"),
+    [
+        ("snowbal", "en", "Did you mean 'snowball'"),
+        ("snowball", None, "needs the language"),
+        ("snowball", "bn", "has no language 'bn'"),
+        ("truncate:0", None, "1 or more"),
+        ("python:nowhere.f", None, "could not be loaded"),
+        ("table:nowhere.tsv", None, "Cannot read"),
+        (lambda text: None, None, r"row 1 .* returned None"),
+        (lambda text: 1 / 0, None, "row 1 .* ZeroDivisionError"),
+        (7, None, "neither a function"),
+    ],
+)
+def test_refusals(spec, language, cause):
+    with pytest.raises(InputError, match=cause):
+        normalize(["cats"], spec, language=language)
+
+
+def test_a_missing_tool_gives_its_install_command(monkeypatch, command):
+    monkeypatch.setattr("normeval_hf.normalizers.base.find_spec", lambda _: None)
+    assert (
+        "pip install --no-deps bnltk"
+        in command("compare", "sample", "--language", "bn", "-n", "bnltk")[2]
+    )
+    assert "To add bnltk: pip install --no-deps bnltk" in command("list")[1]
+    assert choose.defaults("bn") == ["bangla-light", "truncate:4"]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_normalize_works_in_a_forked_child(sample):
+    normeval_hf.compare(sample[0], ["porter"], metrics="cr,anld")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(normalize, (["cats"], "porter")).get(20) == ["cat"]

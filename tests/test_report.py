@@ -1,0 +1,354 @@
+import csv
+import io
+import json
+import os
+import random
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from conftest import ROOT, Trigrams
+from rich.cells import cell_len
+
+import normeval_hf
+from normeval_hf import InputError, Report, compare
+from normeval_hf.report.compare import Interrupted
+
+NASTY = '=1+1;@x <script>alert("hi")</script> '
+NASTY += "\\input{x} 5% a_b|c [red]*d* ![i](http://e) \x1b[31m\x9b\u202e"
+
+
+class Table:
+    def __init__(self, **forms):
+        self.forms = forms
+
+    def stem(self, word):
+        return self.forms.get(word, word)
+
+
+def entries(report, name, key):
+    return report.to_dict()["findings"][name]["lists"][key]["entries"]
+
+
+@pytest.fixture(scope="module")
+def report():
+    corpus = normeval_hf.load_corpus("sample", "en")
+    return compare(
+        corpus, ["snowball", "simplemma", "truncate:4"], encoder=Trigrams(), folds=3, repeats=1
+    )
+
+
+@pytest.fixture(scope="module")
+def nasty():
+    texts = [f"{NASTY} cats{at}" for at in range(8)]
+    options = {"tokenizer": "whitespace", "encoder": Trigrams(), "folds": 2, "repeats": 1}
+    return compare(
+        {NASTY: texts, "label": [NASTY, "b"] * 4},
+        {NASTY: "truncate:3", "[b]": str.upper},
+        **options,
+    )
+
+
+def test_the_shape_of_a_report(report, sample):
+    data = report.to_dict()
+    assert list(data)[:6] == [
+        "format",
+        "signature",
+        "corpus",
+        "notices",
+        "results",
+        "recommendation",
+    ]
+    assert data["results"]["snowball"].keys() >= {
+        "cr",
+        "irs",
+        "ses",
+        "aes",
+        "anld",
+        "mpd",
+        "divergence",
+        "verdict",
+        "within_gate",
+        "control",
+    }
+    assert list(report.to_frame()["control"]) == [False, False, True]
+    assert all(
+        part in report.signature
+        for part in ("tokenizer:words", "language:en", "folds:3", "seed:42", "snowball=PyStemmer-")
+    )
+    assert max(map(cell_len, repr(report).splitlines())) <= 80
+    for findings in data["findings"].values():
+        for entry in (
+            entry for listing in findings["lists"].values() for entry in listing["entries"]
+        ):
+            assert entry["example"]["original"] == sample[0][entry["example"]["row"] - 1]
+            assert all(
+                word in entry["example"]["original"].lower().replace("’", "'")
+                for word in entry["words"][-1:]
+            )
+
+
+@pytest.mark.parametrize(
+    ("labels", "why"),
+    [
+        (None, "needs labels"),
+        ([1, 0], "too few rows"),
+        ([1, 1], "one class"),
+        ([None, None], "No row has a label"),
+    ],
+)
+def test_without_mpd_the_rest_is_given_and_the_report_says_why(labels, why, trigrams):
+    report = compare(
+        ["The cats are running!!", "A running cat..."],
+        {"it": ["the cat run", "a run cat"]},
+        labels=labels,
+        encoder=trigrams,
+    )
+    assert report.results["it"]["cr"] == 6 / 4
+    assert report.results["it"]["verdict"] == "untested"
+    assert "MPD is missing" in report.notices[0]
+    assert why in report.notices[0]
+
+
+def test_one_failure_loses_no_other_result(sample):
+    report = compare(
+        sample[0],
+        {"broken": lambda text: text if "river" not in text else None, "fine": "porter"},
+        metrics="cr",
+    )
+    assert list(report.results) == ["fine"]
+    assert (
+        f"row {next(at for at, text in enumerate(sample[0], 1) if 'river' in text)} "
+        in report.failures["broken"]
+    )
+
+
+def test_ctrl_c_keeps_the_finished_normalizers(sample):
+    def interrupt(text):
+        raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stopped:
+        compare(sample[0], ["porter", interrupt], metrics="cr")
+    assert list(stopped.value.report.results) == ["porter"]
+
+
+def test_max_rows_bounds_the_models_and_is_stated(sample, trigrams):
+    report = compare(
+        sample[0],
+        [str.upper],
+        labels=sample[2],
+        encoder=trigrams,
+        max_rows=50,
+        repeats=1,
+        details=True,
+    )
+    assert len(trigrams.seen) == 100
+    assert len(report.results["upper"]["mpd_details"]["rows"]) == 50
+    assert "max_rows:50" in report.signature
+
+
+@pytest.mark.parametrize("metrics", ["cr", "cr,irs"])
+def test_a_planted_english_merge_is_the_most_suspicious(sample, metrics):
+    texts = sample[0][:120] + ["The banana fell.", "The bankruptcy was sad."] * 6
+    planted = [
+        text.replace("banana", "ban").replace("bankruptci", "ban")
+        for text in normeval_hf.normalize(texts, "snowball", language="en")
+    ]
+    report = compare(texts, {"it": planted}, metrics=metrics, max_rows=5)
+    assert entries(report, "it", "suspicious")[0]["words"] == ["banana", "bankruptcy"]
+
+
+def test_a_planted_bangla_merge_is_the_most_suspicious():
+    texts = normeval_hf.load_corpus("sample", "bn")["text"][:] + ["কলম", "কলস"] * 3
+    planted = [
+        text.replace("কলম", "ক").replace("কলস", "ক")
+        for text in normeval_hf.normalize(texts, "bangla-light")
+    ]
+    assert (
+        entries(compare(texts, {"it": planted}, metrics="cr"), "it", "suspicious")[0]["form"] == "ক"
+    )
+
+
+def test_a_planted_merge_across_labels_is_the_most_costly(sample):
+    draw = random.Random(0)
+    labels = draw.choices(["good", "bad"], k=459)
+    texts = [
+        f"{text} {'hopeful' if label == 'good' else 'hopeless'}"
+        for text, label in zip(sample[0], labels, strict=True)
+    ]
+    planted = [text.replace("hopeless", "hope") for text in normeval_hf.normalize(texts, "porter")]
+    found = entries(compare(texts, {"it": planted}, labels=labels, metrics="cr"), "it", "costly")
+    assert [sorted(entry["words"]) for entry in found] == [["hopeful", "hopeless"]]
+
+
+def test_lost_negation_and_protected_words():
+    texts = [
+        "I don't know, it isn't so, not now, nothing",
+        "সে করেনি, টাকা নেই, তিনি যাবেন না",
+        "Take aspirins",
+    ]
+    tool = Table(
+        **{
+            "don't": "do",
+            "isn't": "is not",
+            "not": "",
+            "nothing": "noth",
+            "করেনি": "কর",
+            "নেই": "নে",
+            "তিনি": "তি",
+            "aspirins": "aspirin",
+        }
+    )
+    report = compare(texts, {"it": tool}, metrics="anld", protected="Aspirins,take")
+    assert {entry["words"][0] for entry in entries(report, "it", "negation")} == {
+        "don't",
+        "not",
+        "করেনি",
+        "নেই",
+    }
+    assert (
+        "Lost negations: it 4 of 7. Lost protected words: it 1 of 2."
+        in report.recommendation["reason"]
+    )
+    assert entries(report, "it", "erased")[0]["words"] == ["not"]
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+def test_the_share_of_case_and_punctuation(tokenizer):
+    tools = {"clean": ["cat cat cats cats"], "stem": ["cat cat cat cat"]}
+    report = compare(["Cat cat, cats Cats."], tools, metrics="cr", tokenizer=tokenizer)
+    clean, stem = (findings["surface"] for findings in report.to_dict()["findings"].values())
+    assert clean == {"only_surface": True, "whitespace_cr": 2, "share": 1}
+    assert stem == {"only_surface": False, "whitespace_cr": 4, "share": 0.5}
+    assert "changes nothing but case" in repr(report)
+
+
+def test_diff_shows_what_one_merges_and_the_other_splits():
+    tools = {"old": Table(news="new", cats="cat"), "new": Table(cats="cat", ran="run")}
+    diff = compare(["new news cat cats run ran"], tools, metrics="cr").diff("old", "new")
+    assert [(group.form, group.parts) for group in diff.merged_by_a] == [
+        ("new", {"new": ["new"], "news": ["news"]})
+    ]
+    assert [group.form for group in diff.merged_by_b] == ["run"]
+    assert "new: new | news" in repr(diff)
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv"])
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+def test_a_saved_word_table_reads_back(tmp_path, sample, suffix, tokenizer):
+    texts = [*sample[0], '=SUM(1) \'=x -5 "quoted" a,b;c word form NA s']
+    first = compare(texts, ["porter"], metrics="cr,anld", tokenizer=tokenizer)
+    first.save_table("porter", tmp_path / f"t{suffix}")
+    again = compare(
+        texts, {"porter": f"table:{tmp_path}/t{suffix}"}, metrics="cr,anld", tokenizer=tokenizer
+    )
+    assert (again.results, again.word_table("porter")) == (
+        first.results,
+        first.word_table("porter"),
+    )
+    assert '"=' not in (tmp_path / f"t{suffix}").read_text("utf-8")
+
+
+def test_json_reopens_whole(report, nasty, tmp_path):
+    for one in (report, nasty):
+        one.save(tmp_path / "r.json")
+        again = Report.load(tmp_path / "r.json")
+        assert (
+            again.to_dict() == one.to_dict() == json.loads((tmp_path / "r.json").read_text("utf-8"))
+        )
+        assert again._repr_html_() == one._repr_html_()
+
+
+def test_a_report_saved_in_format_1_still_opens():
+    report = Report.load(ROOT / "tests" / "report-format-1.json")
+    assert report.results["porter"]["cr"] == 11 / 7
+    assert "universe" in report.render("html")
+    assert report.diff("porter", "truncate:3").changed
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("[]", "not a saved report"),
+        ('{"format": 2}', "Upgrade"),
+        ('{"format": 1}', "damaged"),
+        ("{", "not valid JSON"),
+    ],
+)
+def test_other_json_is_refused(tmp_path, content, cause):
+    (tmp_path / "r.json").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        Report.load(tmp_path / "r.json")
+
+
+def test_a_full_disk_leaves_the_old_file(report, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "r.md").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        report.save(tmp_path / "r.md")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def tags_and_text(page):
+    tags, text, parser = set(), [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.update(
+        [tag, *(name for name, _ in attributes)]
+    )
+    parser.handle_data = text.append
+    parser.feed(page)
+    return tags, "".join(text)
+
+
+def test_text_stays_text_in_html_and_markdown(nasty):
+    from markdown_it import MarkdownIt
+
+    for page in (
+        nasty.render("html"),
+        MarkdownIt("commonmark").enable("table").render(nasty.render("markdown")),
+    ):
+        tags, text = tags_and_text(page)
+        assert not tags & {"script", "img", "a", "em", "link", "src", "href"}
+        assert NASTY[:-8] in text
+
+
+def test_text_stays_text_in_a_terminal_and_a_spreadsheet(nasty):
+    for output in (nasty.render(lists=True), nasty.render("json"), repr(nasty.diff(NASTY, "[b]"))):
+        assert not set(output) & set("\x1b\x9b\u202e")
+    assert "[b]" in repr(nasty)
+    rows = list(csv.reader(io.StringIO(nasty.render("csv"))))
+    assert rows[1][0] == f"'{NASTY}"
+    assert float(rows[1][rows[0].index("cr")]) == nasty.results[NASTY]["cr"]
+
+
+def test_text_stays_text_in_latex(nasty, tmp_path):
+    table = nasty.render("latex")
+    assert r"\textless{}script\textgreater{}" in table
+    assert r"\textbackslash{}input\{x\} 5\% a\_b\textbar{}c {[}red]" in table
+    if shutil.which("pdflatex"):
+        document = (
+            r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+            + f"\n{table}"
+            + r"\end{document}"
+        )
+        (tmp_path / "t.tex").write_text(document, "utf-8")
+        subprocess.run(
+            ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, capture_output=True
+        )
+
+
+@pytest.mark.parametrize("output", ["", "x"])
+def test_every_format_draws_a_degenerate_result(sample, trigrams, output):
+    report = compare(
+        sample[0][:30],
+        {"flat": lambda text: output},
+        labels=sample[2][:30],
+        lemmas=sample[1][:30],
+        encoder=trigrams,
+        folds=2,
+    )
+    for format in ("table", "html", "markdown", "latex", "csv", "json"):
+        assert "flat" in report.render(format)
