@@ -101,7 +101,7 @@ def peer_mpd(data, classifiers):
 
 
 def our_mpd(data, classifiers):
-    import normeval_hf.models.experiment
+    import normeval_hf.experiment
 
     compare = normeval_hf.compare
 

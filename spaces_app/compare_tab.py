@@ -53,10 +53,10 @@ def run(
     language: str,
     normalizers: list[str],
     metrics: list[str],
-    sheet: str | None,
-    text_column: str | None,
-    label_column: str | None,
-    ready_columns: list[str] | None,
+    sheet: str | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    ready_columns: list[str] | None = None,
     progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio looks for this default)
 ) -> tuple[str, gr.File]:
     offer.allow(normalizers, offer.normalizers(language), "normalizer")

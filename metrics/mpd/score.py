@@ -9,7 +9,7 @@ from normeval_hf.metric import Column, Metric, Score, Setup
 from normeval_hf.pair import Pair
 
 if TYPE_CHECKING:
-    from normeval_hf.models.experiment import Experiment
+    from normeval_hf.experiment import Experiment
 
 _MEASURES = {"f1_macro": "macro-F1", "f1_weighted": "weighted F1", "accuracy": "accuracy"}
 
@@ -51,7 +51,7 @@ def score(pair: Pair) -> Score:
 
 
 def _experiment(baseline: Baseline) -> "Experiment":
-    from normeval_hf.models.experiment import Experiment
+    from normeval_hf.experiment import Experiment
 
     return Experiment(baseline)
 
