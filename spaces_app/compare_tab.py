@@ -138,10 +138,8 @@ def _inspect(upload: str | None, sheet: str | None = None) -> tuple[Any, ...]:
 
 
 @serving.plain_errors
-def _for_language(language: str, current: list[str]) -> gr.CheckboxGroup:
-    names = offer.normalizers(language)
-    fitting = any(":" not in name for name in current) and set(current) <= set(names)
-    return gr.CheckboxGroup(choices=names, value=current if fitting else defaults(language))
+def _for_language(language: str) -> gr.CheckboxGroup:
+    return gr.CheckboxGroup(choices=offer.normalizers(language), value=defaults(language))
 
 
 def build(page: gr.Blocks) -> None:
@@ -175,7 +173,7 @@ def build(page: gr.Blocks) -> None:
         start = gr.Button("Compare", variant="primary", scale=2)
         buttons = [gr.Button(name, min_width=120) for name in _EXAMPLES]
     gr.Markdown(f"<small>{_LIMITS}</small>")
-    result = gr.HTML(min_height=80, elem_id="compare-result")
+    result = gr.HTML(min_height=80, elem_id="compare-result", apply_default_css=False)
     files = gr.File(label="Download the report", visible=False, interactive=False)
 
     inputs = [corpus, upload, language, normalizers, metrics, sheet, text, label, ready]
@@ -190,8 +188,10 @@ def build(page: gr.Blocks) -> None:
     start.click(**comparing, api_name="compare")
     upload.change(_inspect, upload, [choices, sheet, text, label, ready], **private)
     sheet.input(_inspect, [upload, sheet], [choices, sheet, text, label, ready], **private)
-    language.change(_for_language, [language, normalizers], normalizers, **private)
-    page.load(_for_language, [language, normalizers], normalizers, **private)
+    language.input(_for_language, language, normalizers, **private)
+    page.load(
+        lambda: gr.CheckboxGroup(choices=offer.normalizers("bn")), None, normalizers, **private
+    )
     for button, (code, names) in zip(buttons, _EXAMPLES.values(), strict=True):
 
         def fill(code: str = code, names: list[str] = names) -> tuple[object, ...]:

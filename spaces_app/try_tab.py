@@ -43,9 +43,9 @@ def attempt(text: str, language: str, normalizer: str, own: str) -> str:
 
 
 @serving.plain_errors
-def _for_language(language: str, current: str) -> gr.Dropdown:
+def _for_language(language: str) -> gr.Dropdown:
     names = offer.normalizers(language)
-    return gr.Dropdown(choices=names, value=current if current in names else names[0])
+    return gr.Dropdown(choices=names, value=names[0])
 
 
 def build(page: gr.Blocks) -> None:
@@ -77,13 +77,15 @@ def build(page: gr.Blocks) -> None:
             with gr.Row():
                 buttons = [gr.Button(name, size="sm", min_width=100) for name in _EXAMPLES]
         with gr.Column(scale=3, min_width=300):
-            result = gr.HTML(min_height=120, elem_id="try-result")
+            result = gr.HTML(min_height=120, elem_id="try-result", apply_default_css=False)
     inputs = [text, language, normalizer, own]
     scoring = {"fn": attempt, "inputs": inputs, "outputs": result, "concurrency_id": "try"}
     run.click(**scoring, api_name="try")
     private = {"api_visibility": "private"}
-    language.change(_for_language, [language, normalizer], normalizer, **private)
-    page.load(_for_language, [language, normalizer], normalizer, **private)
+    language.input(_for_language, language, normalizer, **private)
+    page.load(
+        lambda: gr.Dropdown(choices=offer.normalizers(first_language)), None, normalizer, **private
+    )
     for button, (sentence, code, name) in zip(buttons, _EXAMPLES.values(), strict=True):
 
         def fill(

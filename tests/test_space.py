@@ -152,6 +152,7 @@ def test_in_a_browser(space, tmp_path):
         page.goto(space.local_url)
         page.get_by_role("button", name="English example").first.click()
         expect(page.locator("#try-result .ne-chips")).to_contain_text("university → univers")
+        assert page.locator(".toast-body").count() == 0
         page.get_by_role("tab", name="Compare").click()
         page.locator("input[type=file]").first.set_input_files(tmp_path / "mine.csv")
         expect(page.get_by_label("Text column")).to_have_value("Review")

@@ -49,7 +49,7 @@ def _cosines(
     # Rows of like length share a block, which fills the encoder's unpadded batches. The blocks
     # come in a shuffled order so that the first ones predict the time of the rest.
     order = np.argsort([len(text) for text in originals], kind="stable")
-    blocks = np.array_split(order, -(-len(order) // _BLOCK))
+    blocks = np.array_split(order, max(-(-len(order) // _BLOCK), min(3, len(order) // 100)))
     for at in track(np.random.default_rng(0).permutation(len(blocks)), "embedding", len(blocks)):
         block = blocks[at]
         whole = block[kept[block]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from normeval_hf.errors import counted
-from normeval_hf.text.words import WORD, fold
+from normeval_hf.text.words import WORD, fold, words_in
 
 Data = dict[str, Any]
 # Characters that steer a terminal or reorder a line, beside those that JSON escapes anyway.
@@ -148,18 +148,21 @@ def change(entry: Data) -> str:
     return words if entry["form"] is None else f"{words} → {entry['form'] or '(erased)'}"
 
 
-def marked(text: str, other: str) -> list[tuple[str, bool]]:
-    """`text` in pieces, with True for each word that `other` does not have."""
-    spare = Counter(map(fold, WORD.findall(other)))
+def marked(text: str, other: str, only: list[str]) -> list[tuple[str, bool]]:
+    """`text` in pieces, with True for the words of `only`, or else for those that `other` lacks."""
+    spare = Counter(words_in(other))
+    focus = set(words_in(" ".join(only)))
     pieces, done = [], 0
-    for word in WORD.finditer(text):
-        spare[fold(word[0])] -= 1
-        if spare[fold(word[0])] < 0:
-            pieces += [(text[done : word.start()], False), (word[0], True)]
-            done = word.end()
+    for match in WORD.finditer(text):
+        word = fold(match[0])
+        spare[word] -= 1
+        if word in focus if only else spare[word] < 0:
+            pieces += [(text[done : match.start()], False), (match[0], True)]
+            done = match.end()
     return [*pieces, (text[done:], False)]
 
 
-def both_marked(example: Data) -> list[list[tuple[str, bool]]]:
-    original, normalized = example["original"], example["normalized"]
-    return [marked(original, normalized), marked(normalized, original)]
+def both_marked(entry: Data) -> list[list[tuple[str, bool]]]:
+    original, normalized = entry["example"]["original"], entry["example"]["normalized"]
+    forms = [] if entry["form"] is None else [entry["form"]]
+    return [marked(original, normalized, entry["words"]), marked(normalized, original, forms)]

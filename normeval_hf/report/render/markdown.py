@@ -52,7 +52,7 @@ def _entry(entry: Data) -> str:
             f"**{escape(piece)}**" if changed else escape(f".{piece}.")[1:-1]
             for piece, changed in side
         )
-        for side in layout.both_marked(entry["example"])
+        for side in layout.both_marked(entry)
     )
     cells = map(escape, [layout.change(entry), entry["note"], str(entry["example"]["row"])])
     return f"| {' | '.join([*cells, *sides])} |"

@@ -73,7 +73,7 @@ def _findings(findings: Data, whole: bool) -> Iterator[RenderableType]:
                 yield _indented(f"{layout.change(entry)} ({entry['note']})".strip(), 4)
                 before, after = (
                     "".join(f"[{piece}]" if changed else piece for piece, changed in side)
-                    for side in layout.both_marked(entry["example"])
+                    for side in layout.both_marked(entry)
                 )
                 yield _indented(f"row {entry['example']['row']}: {before}", 6, "dim")
                 yield _indented(f"→ {after}", 6, "dim")
