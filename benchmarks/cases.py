@@ -195,7 +195,7 @@ def through_space(data):
 
     from normeval_hf.spaces_app import app
 
-    page = app.build()
+    page = app.demo
     app.serving.launch(page, prevent_thread_lock=True, quiet=True)
     client, upload = (
         Client(page.local_url, verbose=False),

@@ -47,7 +47,7 @@ class Baseline:
             self.prepare(other)
         self.setups[name] = wanted.prepare(self)
 
-    def signature(self, **more: object) -> str:
+    def settings(self) -> dict[str, object]:
         tokenizer = self.options.tokenizer
         settings: dict[str, object] = {
             "normeval-hf": __version__,
@@ -56,7 +56,10 @@ class Baseline:
         }
         for setup in self.setups.values():
             settings.update(setup.settings)
-        pairs = (f"{key}:{value}" for key, value in (settings | more).items() if value is not None)
+        return {key: value for key, value in settings.items() if value is not None}
+
+    def signature(self, **more: object) -> str:
+        pairs = (f"{key}:{value}" for key, value in (self.settings() | more).items() if value != "")
         return " ".join("|".join(pairs).split())
 
     @cached_property

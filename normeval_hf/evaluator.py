@@ -76,8 +76,8 @@ class NormalizationEvaluator:
 
     def _named_classifiers(self) -> dict[str, Any] | None:
         seen: Counter[str] = Counter()
-        named = {}
-        for classifier in self.classifiers or ():
+        named, given = {}, self.classifiers
+        for classifier in [given] if hasattr(given, "fit") else given or ():
             name = classifier if isinstance(classifier, str) else type(classifier).__name__
             seen[name] += 1
             named[name if seen[name] == 1 else f"{name}_{seen[name]}"] = classifier

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from normeval_hf.baseline import Baseline
-from normeval_hf.errors import InputError, NotApplicable, counted
+from normeval_hf.errors import NotApplicable, counted
 from normeval_hf.inputs import Labels
 from normeval_hf.models.classifiers import named_classifiers, reads_text
 from normeval_hf.models.crossval import Sample, Scores, cross_validate
@@ -23,9 +23,9 @@ class Experiment:
         labels, groups = baseline.corpus.labels, baseline.corpus.groups
         assert labels is not None
         if labels.continuous:
-            raise InputError(
-                f"labels are a continuous target ({', '.join(labels.names[:3])}, …), and MPD needs "
-                "classes. Bin them, or leave mpd out of metrics."
+            raise NotApplicable(
+                f"The labels are a continuous target ({', '.join(labels.names[:3])}, …). "
+                "Bin them into classes."
             )
         self.classifiers = named_classifiers(self._options)
         self.rows = baseline.sample(baseline.has_text & (labels.codes >= 0), self._options.max_rows)

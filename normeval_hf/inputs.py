@@ -131,3 +131,18 @@ def same_length(name: str, length: int, rows: int) -> None:
         raise InputError(
             f"Unequal lengths: {name} has {length:,} rows and the original texts have {rows:,}."
         )
+
+
+def check_same_order(*columns: Any) -> None:
+    """Rows pair by position, which two orders of one pandas index contradict."""
+    indexes = [
+        one.index
+        for one in columns
+        if type(one).__module__.startswith("pandas") and hasattr(one, "iloc")
+    ]
+    for index in indexes[1:]:
+        if not index.equals(indexes[0]) and index.is_unique and set(index) == set(indexes[0]):
+            raise InputError(
+                "Two pandas inputs have the same index in different orders. Reindex one by the "
+                "other, or pass .tolist() to pair them by position."
+            )

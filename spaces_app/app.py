@@ -20,8 +20,11 @@ def build() -> gr.Blocks:
     return page
 
 
+demo = build()
+
+
 def launch(**where: Any) -> None:
-    serving.launch(build(), **where)
+    serving.launch(demo, **where)
 
 
 if __name__ == "__main__":

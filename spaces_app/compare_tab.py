@@ -12,6 +12,7 @@ import pyarrow as pa
 from normeval_hf import catalog, compare, metric
 from normeval_hf.errors import InputError
 from normeval_hf.files import columns
+from normeval_hf.files.labels import labels_of
 from normeval_hf.files.tables import SUFFIXES
 from normeval_hf.files.workbook import open_sheets
 from normeval_hf.normalizers.choose import defaults
@@ -94,7 +95,7 @@ def _model_rows(table: pa.Table, text_column: str | None, label_column: str | No
         if label_column
         else columns.label_column(table, [text])
     )
-    if label and len(set(map(str, columns.labels_of(table, label)[0]))) > serving.MAX_CLASSES:
+    if label and len(set(map(str, labels_of(table, label)[0]))) > serving.MAX_CLASSES:
         raise InputError(
             f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
         )

@@ -87,7 +87,7 @@ def test_show_reopens_converts_and_diffs(command, tmp_path):
     ],
 )
 def test_bad_arguments_give_one_line_and_status_2(command, arguments, cause):
-    status, out, err = command("compare", *QUICK, *arguments.split())
+    status, out, err = command("compare", *QUICK[:3], *arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
 

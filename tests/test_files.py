@@ -228,3 +228,37 @@ def test_damaged_files_give_a_corpus_or_an_input_error(tmp_path, suffix):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_rows_in_another_order_are_refused(sample):
+    with pytest.raises(InputError, match="another order"):
+        normeval_hf.compare(sample[0], {"theirs": sorted(sample[1])}, metrics="cr")
+    frame = pd.DataFrame({"text": sample[0], "label": sample[2]})
+    with pytest.raises(InputError, match="different orders"):
+        normeval_hf.compare(frame.sample(frac=1, random_state=0), ["porter"], labels=frame["label"])
+
+
+def test_labels_are_unified_however_they_arrive():
+    texts, labels = ["a cat"] * 4, ["Pet", "pet ", "PET", "wild"]
+    frame = pd.DataFrame({"text": texts, "label": pd.Categorical(labels)})
+    for report in (
+        normeval_hf.compare(frame, "porter", metrics="cr"),
+        normeval_hf.compare(texts, "porter", labels=labels, metrics="cr"),
+    ):
+        assert report.to_dict()["corpus"]["classes"] == 2
+
+
+def test_an_unusable_column_costs_only_its_own_metric():
+    columns = {
+        "text": ["cats"] * 30,
+        "lemmas": [["cat"]] * 30,
+        "rating": [at / 7 for at in range(30)],
+    }
+    report = normeval_hf.compare(columns, "porter", metrics="cr,mpd")
+    assert report.results["porter"]["cr"] == 1
+    assert "continuous" in report.notices[0]
+
+
+def test_a_table_under_another_suffix(tmp_path):
+    (tmp_path / "a.dat").write_text(delimited([("text", "label"), *ROWS]), "utf-8")
+    assert read(tmp_path / "a.dat") == EXPECTED

@@ -130,7 +130,7 @@ assert "<svg" in report.render("html")
         script += f"""
 from gradio_client import Client
 app = runpy.run_path({str(export / "demo/app.py")!r})
-page = app["build"]()
+page = app["demo"]
 app["serving"].launch(page, prevent_thread_lock=True)
 page, files = Client(page.local_url).predict(metrics=["cr"], upload=None, api_name="/compare")
 assert "bangla-light" in page

@@ -195,3 +195,26 @@ def test_normalize_works_in_a_forked_child(sample):
     normeval_hf.compare(sample[0], ["porter"], metrics="cr,anld")
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(normalize, (["cats"], "porter")).get(20) == ["cat"]
+
+
+def test_two_versions_of_a_stemmer_keep_their_own_modules(tmp_path):
+    for length in (2, 3):
+        (tmp_path / f"v{length}").mkdir()
+        (tmp_path / f"v{length}/rules.py").write_text(f"LENGTH = {length}")
+        (tmp_path / f"v{length}/mine.py").write_text(
+            "def stem(word):\n  import rules\n  return word[:rules.LENGTH]"
+        )
+    names = [f"python:{tmp_path}/v{length}/mine.py:stem" for length in (2, 3)]
+    report = normeval_hf.compare(["cats cars"], names, metrics="cr")
+    assert [result["cr"] for result in report.results.values()] == [2, 1]
+
+
+def test_a_function_of_one_word_is_used_as_one_or_refused(sample):
+    stemmer = Stemmer.Stemmer("english")
+    assert (
+        normalize(sample[0], lambda word: stemmer.stemWord(word))
+        == normalize(sample[0], stemmer)
+        == sample[1]
+    )
+    with pytest.raises(InputError, match="call its parameter `word`"):
+        normalize(sample[0], lambda w: w.removesuffix("s"))

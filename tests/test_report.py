@@ -146,6 +146,7 @@ def test_max_rows_bounds_the_models_and_is_stated(sample, trigrams):
     assert len(trigrams.seen) == 100
     assert len(report.results["upper"]["mpd_details"]["rows"]) == 50
     assert "max_rows:50" in report.signature
+    assert "a sample of 50 rows" in report.render("latex")
 
 
 @pytest.mark.parametrize("metrics", ["cr", "cr,irs"])
@@ -352,3 +353,25 @@ def test_every_format_draws_a_degenerate_result(sample, trigrams, output):
     )
     for format in ("table", "html", "markdown", "latex", "csv", "json"):
         assert "flat" in report.render(format)
+
+
+def test_likely_mistakes_get_a_notice():
+    tools = {"idle": "bangla-light", "blank": lambda text: ""}
+    notices = " ".join(compare(["my cards"], tools, metrics="cr", protected="crads").notices)
+    assert all(
+        part in notices for part in ("idle changes no word", "blank leaves no word", "'crads'")
+    )
+
+
+def test_two_queries_prove_nothing():
+    report = compare(
+        ["the cats", "dogs", "birds"],
+        "porter",
+        metrics="retrieval",
+        queries=["cat", "dog"],
+        relevant=[0, 1],
+    )
+    assert (report.results["porter"]["retrieval_p_value"], report.results["porter"]["verdict"]) == (
+        0.5,
+        "inconclusive",
+    )

@@ -15,7 +15,7 @@ from normeval_hf.spaces_app import app, serving
 
 @pytest.fixture(scope="module")
 def space():
-    page = app.build()
+    page = app.demo
     serving.launch(page, prevent_thread_lock=True, quiet=True)
     yield page
     page.close()

@@ -11,6 +11,7 @@ from normeval_hf.pair import Pair
 from normeval_hf.progress import track
 
 _BLOCK = 512  # rows embedded at a time; only their cosines and two running sums are kept
+_CLUSTER_BLOCK = 16_384  # enough shards to keep many workers busy
 
 
 def score(pair: Pair) -> Score:
@@ -49,7 +50,8 @@ def _cosines(
     # Rows of like length share a block, which fills the encoder's unpadded batches. The blocks
     # come in a shuffled order so that the first ones predict the time of the rest.
     order = np.argsort([len(text) for text in originals], kind="stable")
-    blocks = np.array_split(order, max(-(-len(order) // _BLOCK), min(3, len(order) // 100)))
+    size = _CLUSTER_BLOCK if baseline.options.scheduler else _BLOCK
+    blocks = np.array_split(order, max(-(-len(order) // size), min(3, len(order) // 100)))
     for at in track(np.random.default_rng(0).permutation(len(blocks)), "embedding", len(blocks)):
         block = blocks[at]
         whole = block[kept[block]]

@@ -14,6 +14,7 @@ from normeval_hf.progress import track
 from normeval_hf.text.side import Side, TextSide
 
 K1, B, DEPTH = 0.9, 0.4, 10
+_FEW = 20
 _DISCOUNT = 1 / np.log2(np.arange(DEPTH) + 2)
 
 
@@ -87,9 +88,12 @@ def _clusters(baseline: Baseline) -> np.ndarray:
 
 
 def prepare(baseline: Baseline) -> Setup:
-    if not baseline.once(_clusters).any():
+    clusters = int(baseline.once(_clusters).max()) + 1
+    if clusters < 2:
         raise NotApplicable("Its test needs queries on at least two different passages.")
-    return Setup({"bm25": f"k1={K1},b={B}", "bm25s": version("bm25s")})
+    few = f"The queries fall on only {clusters} sets of passages, too few to trust the interval."
+    settings = {"bm25": f"k1={K1},b={B}", "bm25s": version("bm25s")}
+    return Setup(settings, (few,) if clusters < _FEW else ())
 
 
 METRIC = Metric(

@@ -120,4 +120,11 @@ def _add_options(group: Any) -> None:
                 ",".join(option.default) if isinstance(option.default, tuple) else option.default
             )
             help += f" (default: {default})" if default else ""
+            if "comma-separated" in help:
+                group.add_argument(flag, action="extend", type=_split, metavar="LIST", help=help)
+                continue
             group.add_argument(flag, type=parse, metavar="TEXT" if parse is str else "N", help=help)
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]

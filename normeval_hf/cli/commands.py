@@ -48,8 +48,8 @@ def show(
     from normeval_hf.report.report import Report
 
     report = Report.load(path)
-    if diff and outputs:
-        raise InputError("--diff prints its result; it does not go with -o.")
+    if (diff and outputs) or ((diff or table) and format != "table"):
+        raise InputError("--diff does not go with -o or --format, nor --table with --format.")
     if diff:
         print(report.diff(*diff))
     elif table and outputs:

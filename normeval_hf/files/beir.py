@@ -1,11 +1,15 @@
 """BEIR folders: corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from normeval_hf.errors import InputError
-from normeval_hf.files.delimited import read_cells
+from normeval_hf.files.columns import find_column
 from normeval_hf.files.json_lines import read_records
+from normeval_hf.files.tables import read_table
+
+_COLUMNS = ("query-id", "corpus-id", "score")
 
 
 def read_beir(folder: Path, split: str | None) -> tuple[list[str], list[str], list[list[int]]]:
@@ -20,23 +24,29 @@ def read_beir(folder: Path, split: str | None) -> tuple[list[str], list[str], li
     row_of = {name: row for row, name in enumerate(passages)}
     relevant = defaultdict(list)
     path = folder / "qrels" / f"{split}.tsv"
-    for number, cells in enumerate(read_cells(path), 1):
-        if not any(cells):
-            continue
-        try:
-            query, passage, grade = cells[0].strip(), cells[-2].strip(), float(cells[-1])
-        except (ValueError, IndexError):
-            if number == 1:
-                continue  # the header
-            raise InputError(
-                f"{path}, line {number}: expected query-id, corpus-id and score."
-            ) from None
+    for number, (query, passage, grade) in _judgements(path):
         if grade > 0:
             if query not in queries or passage not in row_of:
                 missing = f"query {query!r}" if query not in queries else f"passage {passage!r}"
-                raise InputError(f"{path}, line {number}: there is no {missing}.")
+                raise InputError(f"{path}, row {number}: there is no {missing}.")
             relevant[query].append(row_of[passage])
     return list(passages.values()), [queries[query] for query in relevant], list(relevant.values())
+
+
+def _judgements(path: Path) -> Iterator[tuple[int, tuple[str, str, float]]]:
+    table = read_table(path, wanted=_COLUMNS).table
+    headless = table.column_names == ["1", "2", "3"]
+    names = table.column_names if headless else [find_column(table, name) for name in _COLUMNS]
+    for number, cells in enumerate(
+        zip(*(table[name].to_pylist() for name in names), strict=True), 1
+    ):
+        if any(cells):
+            try:
+                yield number, (cells[0].strip(), cells[1].strip(), float(cells[2]))
+            except ValueError:
+                raise InputError(
+                    f"{path}, row {number}: the score {cells[2]!r} is not a number."
+                ) from None
 
 
 def _texts(path: Path) -> dict[str, str]:

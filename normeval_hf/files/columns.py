@@ -1,9 +1,7 @@
 """Finding the text and label columns of a table, and reading them."""
 
-import json
 import re
 import unicodedata
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -21,8 +19,6 @@ LABEL_NAMES = (
     "label", "labels", "class", "category", "target", "sentiment", "polarity", "intent", "topic",
     "emotion", "rating", "stars",
 )  # fmt: skip
-_MISSING = ("nan", "#n/a", "<na>")
-_MAYBE_MISSING = ("na", "n/a", "null", "none")
 
 
 def key(name: str) -> str:
@@ -40,7 +36,8 @@ def listed(table: pa.Table) -> str:
     return ", ".join(names[:30]) + ", …" * (len(names) > 30)
 
 
-def find_column(table: pa.Table, name: str) -> str:
+def find_column(table: pa.Table, wanted: object) -> str:
+    name = str(wanted)
     matches = [name] if name in table.column_names else _called(table, [key(name)])
     if len(matches) != 1:
         problem = "Several columns match" if matches else "There is no column"
@@ -67,7 +64,12 @@ def text_column(table: pa.Table, taken: Collection[str] = ()) -> str:
         }
         return len(worded) > len(cells) / 4
 
-    unlabelled = [name for name in free if key(name) not in LABEL_NAMES and _head(table, name)]
+    def lettered(name: str) -> bool:
+        return any(
+            isinstance(cell, str) and re.search(r"[^\W\d]", cell) for cell in _head(table, name)
+        )
+
+    unlabelled = [name for name in free if key(name) not in LABEL_NAMES and lettered(name)]
     for candidates in (_called(table, TEXT_NAMES[:1]), _called(table, TEXT_NAMES), unlabelled):
         candidates = [name for name in candidates if name in free]
         if len(candidates) > 1:
@@ -81,11 +83,12 @@ def text_column(table: pa.Table, taken: Collection[str] = ()) -> str:
 
 def label_column(table: pa.Table, taken: Collection[str]) -> str | None:
     """The obvious one, if there is one."""
+    taken = [*taken, *(one.name for one in table.schema if pa.types.is_nested(one.type))]
     for keys in (LABEL_NAMES[:2], LABEL_NAMES):
         if named := [name for name in _called(table, keys) if name not in taken]:
             return named[0] if len(named) == 1 else None
     free = [name for name in table.column_names if name not in taken and _head(table, name)]
-    if len(free) == 1 and not pa.types.is_nested(table[free[0]].type):
+    if len(free) == 1:
         cells = _head(table, free[0])
         return free[0] if 1 < len(set(cells)) <= len(cells) / 5 else None
     return None
@@ -96,41 +99,6 @@ def texts_of(table: pa.Table, name: str) -> pa.ChunkedArray:
     try:
         return as_texts(pc.fill_null(table[name].cast(pa.large_string()), ""), f"column {name!r}")
     except pa.ArrowException:
-        raise InputError(f"The column {name!r} holds {table[name].type}, not text.") from None
-
-
-def labels_of(table: pa.Table, name: str) -> tuple[list[Any], list[str]]:
-    """The labels with their spellings unified, and notices of what was unified."""
-    cells = table[name].to_pylist()
-    metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
-    feature = metadata.get("info", {}).get("features", {}).get(name)
-    if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
-        return [None if cell is None or cell < 0 else classes[cell] for cell in cells], []
-    if not str(table[name].type).endswith("string"):
-        return cells, []
-    spellings: dict[str, list[str]] = defaultdict(list)
-    for cell, _ in sorted(
-        Counter(filter(None, cells)).items(), key=lambda item: (-item[1], item[0])
-    ):
-        plain = unicodedata.normalize("NFC", " ".join(cell.split())).casefold()
-        spellings[re.sub(r"^([-+]?\d+)[.,]0{1,2}$", r"\1", plain)].append(cell)
-    doubtful = [plain for plain in spellings if plain in _MAYBE_MISSING]
-    missing = {"", *_MISSING}
-    notices = []
-    if all(re.fullmatch(r"[-+.,\d]+", plain) for plain in spellings.keys() - missing - {*doubtful}):
-        missing |= {*doubtful}
-    elif doubtful:
-        notices.append(
-            f"The label {spellings[doubtful[0]][0]!r} counts as a class. Empty it if it is not one."
-        )
-    label = {
-        cell: plain if plain.lstrip("-+").isdigit() else same[0].strip()
-        for plain, same in spellings.items()
-        for cell in same
-        if plain not in missing
-    }
-    if merged := [
-        " = ".join(map(repr, same)) for plain, same in spellings.items() if same[1:] and plain
-    ]:
-        notices.append(f"Read as one label: {'; '.join(merged[:5])}.")
-    return [label.get(cell) for cell in cells], notices
+        raise InputError(
+            f"The column {name!r} holds {str(table[name].type)[:40]}, not text."
+        ) from None

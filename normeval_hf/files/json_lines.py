@@ -39,6 +39,8 @@ def read_records(path: Path) -> Iterator[dict[str, Any]]:
 
 def read_json_table(path: Path) -> pa.Table:
     records = list(read_records(path))
+    if len(records) == 1 and all(isinstance(cell, dict | list) for cell in records[0].values()):
+        raise InputError(f"{path} is one object. Save a list of rows (pandas: orient='records').")
     names = dict.fromkeys(name for record in records for name in record)
     try:
         return pa.table(

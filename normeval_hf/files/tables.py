@@ -1,5 +1,6 @@
 """Any supported file as a table, by its suffix."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,7 +10,7 @@ import pyarrow as pa
 from normeval_hf.errors import InputError, cause
 from normeval_hf.files.columns import key, known_names
 from normeval_hf.files.conllu import read_sentences
-from normeval_hf.files.decoding import open_text
+from normeval_hf.files.decoding import encoding_of, open_text
 from normeval_hf.files.delimited import read_cells
 from normeval_hf.files.grid import Sheet, to_sheet
 from normeval_hf.files.json_lines import read_json_table
@@ -46,34 +47,39 @@ def read_table(
     suffix = path.suffix.lower()
     if sheet is not None and suffix not in (".xlsx", ".xlsm"):
         raise InputError(f"sheet is for .xlsx workbooks, and {path} is not one.")
-    match suffix:
-        case _ if suffix in (".csv", ".tsv", ".tab") or (
-            suffix == ".txt" and _has_header(path, wanted)
-        ):
-            return to_sheet(islice(read_cells(path, wanted), enough), path.name, wanted)
-        case ".xlsx" | ".xlsm":
-            return read_workbook(path, sheet, wanted, enough)
-        case ".jsonl" | ".ndjson" | ".json":
-            table = read_json_table(path)
-        case ".conllu":
-            table = pa.Table.from_pylist(list(read_sentences(path)))
-        case ".parquet":
-            table = _read_parquet(path)
-        case _ if suffix in _UNREAD:
-            raise InputError(
-                f"{suffix} files are not read. Save {path.name} as: {', '.join(SUFFIXES)}."
-            )
-        case _:
-            table = _read_lines(path)
-    if not table.num_rows:
+    if suffix in _UNREAD:
+        raise InputError(
+            f"{suffix} files are not read. Save {path.name} as: {', '.join(SUFFIXES)}."
+        )
+    if suffix in (".xlsx", ".xlsm"):
+        return read_workbook(path, sheet, wanted, enough)
+    found = Sheet(_read_parquet(path)) if suffix == ".parquet" else _read_text(path, wanted, enough)
+    if not found.table.num_rows:
         raise InputError(f"{path} has no rows.")
-    return Sheet(table)
+    return found
+
+
+def _read_text(path: Path, wanted: Sequence[str], enough: int | None) -> Sheet:
+    match path.suffix.lower():
+        case ".jsonl" | ".ndjson" | ".json":
+            found = Sheet(read_json_table(path))
+        case ".conllu":
+            found = Sheet(pa.Table.from_pylist(list(read_sentences(path))))
+        case suffix if suffix in (".csv", ".tsv", ".tab") or _has_header(path, wanted):
+            found = to_sheet(islice(read_cells(path, wanted), enough), path.name, wanted)
+        case _:
+            found = Sheet(_read_lines(path))
+    if encoding_of(path) == "cp1252":
+        notice = f"Read {path.name} as Windows-1252. If it is not Western text, save it as UTF-8."
+        return Sheet(found.table, (*found.notices, notice))
+    return found
 
 
 def _has_header(path: Path, wanted: Sequence[str]) -> bool:
-    """Excel's "Unicode Text" is a TSV under the name .txt."""
+    """A table under another suffix, such as Excel's "Unicode Text". Prose has spaces."""
     with open_text(path) as file:
-        cells = file.readline(10_000).split("\t")
+        line = file.readline(10_000).strip()
+    cells = re.split("\t" if " " in line else "[\t,;]", line.replace('"', ""))
     return len(cells) > 1 and not known_names(wanted).isdisjoint(map(key, cells))
 
 

@@ -26,7 +26,9 @@ def read_word_table(path: Path) -> list[tuple[str, str]]:
         if words and (others := [column for column in forms if column != words[0]]):
             word, form, rows = words[0], others[0], rows[at + 1 :]
             break
-    for row in rows or [[""]]:
+    if not rows:
+        raise InputError(f"{path} has no words.")
+    for row in rows:
         if len(row) <= max(word, form):
             raise InputError(
                 f"{path} needs a word and its form on each line, with a tab or a comma between "

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -59,7 +59,9 @@ def clustered_t(values: np.ndarray, clusters: np.ndarray) -> Estimate:
     mean = math.fsum(values) / len(values)
     totals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - mean)
     variance = len(totals) / (len(totals) - 1) * math.fsum(totals**2) / len(values) ** 2
-    return _t_test(mean, variance, len(totals) - 1)
+    t = _t_test(mean, variance, len(totals) - 1)
+    # Clusters that all agree have no spread, but are no rarer than that many equal coin tosses.
+    return replace(t, p_value=max(t.p_value, 0.5 ** (len(totals) - 1)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -88,7 +90,7 @@ class Effect:
         return self.test(self.normalized - other.normalized)
 
     def values(self, key: str) -> dict[str, float]:
-        low, high = self.estimate.interval()
+        low, high = np.clip(self.estimate.interval(), -1, 1).tolist()
         values = {
             key: self.estimate.mean,
             f"{key}_low": low,

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -30,24 +29,24 @@ class Normalizer:
     control: bool = False
 
     def forms_of(self, words: list[str]) -> list[str]:
-        assert self.words
-        blocks = (
-            self._checked(self.words, block, lambda at, block=block: f"the word {block[at]!r}")  # type: ignore[misc]
-            for block in (words[at : at + _BLOCK] for at in range(0, len(words), _BLOCK))
-        )
-        return list(chain.from_iterable(track(blocks, "normalizing", -(-len(words) // _BLOCK))))
+        forms: list[str] = []
+        for start in _starts(len(words)):
+            forms += self._apply(words[start : start + _BLOCK], start)
+        return forms
 
     def run(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-        assert self.texts
         chunks = []
-        for start in track(range(0, len(texts), _BLOCK), "normalizing", -(-len(texts) // _BLOCK)):
+        for start in _starts(len(texts)):
             block = texts[start : start + _BLOCK].to_pylist()
-            done = self._checked(self.texts, block, lambda at, start=start: row_at(start + at))  # type: ignore[misc]
+            done = self._apply(block, start)
+            if not start:
+                self._check_reads_whole_texts(block[:100], done)
             chunks.append(pa.array(done, pa.large_string()))
         return pa.chunked_array(chunks, pa.large_string())
 
-    def _checked(self, mapper: Mapper, items: list[str], place: Callable[[int], str]) -> list[str]:
-        done: list[str] = []
+    def _apply(self, items: list[str], start: int) -> list[str]:
+        mapper, done = self.words or self.texts, list[str]()
+        assert mapper
         try:
             for output in mapper(items):
                 if not isinstance(output, str):
@@ -55,10 +54,35 @@ class Normalizer:
                 output.encode()  # a lone surrogate fails here, where the row is known
                 done.append(output)
         except (Exception, SystemExit) as error:
-            raise InputError(
-                f"{self.name} failed on {place(len(done))}: {cause(error)}."
-            ) from error
+            place = f"the word {items[len(done)]!r}" if self.words else row_at(start + len(done))
+            raise InputError(f"{self.name} failed on {place}: {cause(error)}.") from error
         return done
+
+    def _check_reads_whole_texts(self, texts: list[str], outputs: list[str]) -> None:
+        """A stemmer of one word, given a text, changes only its end and would look harmless."""
+        rows = [
+            (t.lower().split(), o.lower().split()) for t, o in zip(texts, outputs, strict=False)
+        ]
+        if not all(len(old) == len(new) and old[:-1] == new[:-1] for old, new in rows):
+            return
+        inner = list(dict.fromkeys(word for old, _ in rows for word in old[:-1]))
+        try:
+            alone = self._apply(inner[:100], 0)
+        except InputError:
+            return
+        if (
+            sum(form.lower().split() != [word] for word, form in zip(inner, alone, strict=False))
+            >= 3
+        ):
+            raise InputError(
+                f"{self.name} changes words that it is given alone, but not inside a text. "
+                "If it is a function of one word, call its parameter `word`."
+            )
+
+
+def _starts(items: int) -> Iterable[int]:
+    starts = range(0, items, _BLOCK)
+    return track(starts, "normalizing", len(starts))
 
 
 def each(function: Callable[[str], Any]) -> Mapper:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from normeval_hf.corpus import Corpus
-from normeval_hf.errors import InputError, unknown
+from normeval_hf.errors import InputError, cause, unknown
 from normeval_hf.normalizers import (
     bangla_light,
     banlemma,
@@ -86,11 +86,7 @@ def _names(specs: list[Any]) -> list[str]:
 def choose(spec: Any, corpus: Corpus | None, options: Options, name: str = "") -> Normalizer:
     if isinstance(spec, str):
         return replace(_by_name(spec.strip(), corpus, options), name=name or spec.strip())
-    if (
-        isinstance(spec, Iterable)
-        and not callable(spec)
-        and not callable(getattr(spec, "stem", None))
-    ):
+    if isinstance(spec, Iterable) and not callable(spec) and not python.word_method(spec):
         return ready.from_texts(spec, name or "texts", corpus)
     found = python.from_object(spec)
     return replace(found, name=name or found.name)
@@ -109,9 +105,9 @@ def _by_name(spec: str, corpus: Corpus | None, options: Options) -> Normalizer:
         case "column":
             return ready.from_column(argument, corpus)
         case "file":
-            return ready.from_file(Path(argument), corpus)
+            return ready.from_file(Path(argument).expanduser(), corpus)
         case "table":
-            return table.from_file(Path(argument), options.tokenizer)
+            return table.from_file(Path(argument).expanduser(), options.tokenizer)
         case "python":
             return python.from_path(argument)
         case "snowball":
@@ -120,6 +116,12 @@ def _by_name(spec: str, corpus: Corpus | None, options: Options) -> Normalizer:
             from normeval_hf.normalizers.seq2seq import from_model
 
             return from_model(argument, options)
+    if "," in spec and spec.partition(",")[0] in TOOLS:
+        raise InputError(f"{spec!r} is several normalizers. Name each on its own (-n A -n B).")
+    if len(spec.split()) > 1:
+        raise InputError(
+            'normalizers holds texts. Name them in a dict: {"mine": normalized_texts}.'
+        )
     raise unknown("normalizer", spec[:80], [*TOOLS, *PATTERNS])
 
 
@@ -132,4 +134,7 @@ def _tool(name: str, options: Options) -> Normalizer:
         raise InputError(f"{name} has no language {language!r}. It has: {', '.join(languages)}.")
     if not tool.installed():
         raise InputError(f"{name} is not installed. Run: {tool.install}")
-    return tool.build(options)
+    try:
+        return tool.build(options)
+    except (ImportError, OSError) as error:
+        raise InputError(f"{name} does not load ({cause(error)}). Run: {tool.install}") from error

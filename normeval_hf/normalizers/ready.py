@@ -1,5 +1,6 @@
 """Texts that were normalized elsewhere: a column, a file, or a list."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from normeval_hf.files.columns import find_column, text_column, texts_of
 from normeval_hf.files.tables import read_table
 from normeval_hf.inputs import as_texts, has_text, same_length
 from normeval_hf.normalizers.base import Normalizer
-from normeval_hf.text.shift import find_shift
+from normeval_hf.text.shift import find_shift, reordered
 
 
 def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
@@ -26,6 +27,8 @@ def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
             f"{row + 1 + by}. Look for a {'missing' if by < 0 else 'surplus'} line there."
         )
     same_length(name, len(texts), len(originals))
+    if reordered(originals, texts):
+        raise InputError(f"{name} is in another order than the corpus. Rows pair by position.")
     return Normalizer(name, ready=texts)
 
 
@@ -39,10 +42,12 @@ def from_column(name: str, corpus: Corpus | None) -> Normalizer:
 def from_file(path: Path, corpus: Corpus | None) -> Normalizer:
     table = read_table(path).table
     used = corpus.columns.get("text") if corpus else None
-    texts = texts_of(table, used if used and used in table.column_names else text_column(table))
+    column = used if used and used in table.column_names else text_column(table)
+    texts = texts_of(table, column)
     if corpus is not None and len(texts) != len(corpus.texts):
         texts = _without_spare_blanks(texts, corpus.texts)
-    return from_texts(texts, f"file:{path}", corpus)
+    found = from_texts(texts, f"file:{path}", corpus)
+    return replace(found, version=f"column-{column}") if table.num_columns > 1 else found
 
 
 def _without_spare_blanks(texts: pa.ChunkedArray, originals: pa.ChunkedArray) -> pa.ChunkedArray:

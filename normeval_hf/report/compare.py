@@ -1,25 +1,25 @@
 """`compare`: several normalizers on one corpus."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from normeval_hf import catalog, metric
 from normeval_hf.baseline import Baseline
-from normeval_hf.corpus import Corpus, extras
+from normeval_hf.corpus import Corpus
 from normeval_hf.errors import InputError, NotApplicable, counted
 from normeval_hf.files.columns import listed
-from normeval_hf.normalizers.base import Normalizer
+from normeval_hf.inputs import check_same_order
 from normeval_hf.normalizers.choose import choose_all
 from normeval_hf.options import Options
 from normeval_hf.pair import Pair
 from normeval_hf.progress import Watcher, watched
-from normeval_hf.report.findings import findings, frequencies, word_table
-from normeval_hf.report.recommendation import recommend
-from normeval_hf.report.report import FORMAT, Report
-from normeval_hf.report.verdict import Outcome, judge
-from normeval_hf.sources.opening import Reading, open_corpus
+from normeval_hf.report.assemble import assemble
+from normeval_hf.report.findings import findings, word_table
+from normeval_hf.report.report import Report
+from normeval_hf.report.verdict import Outcome
+from normeval_hf.sources.opening import Reading, open_corpus, with_inputs
+from normeval_hf.text.words import bare
 
 
 class Interrupted(KeyboardInterrupt):
@@ -50,17 +50,18 @@ def compare(
     reading = Reading(**{part.name: given.pop(part.name, None) for part in fields(Reading)})
     options = Options.of(**given)
     asked = metric.in_order(list(options.metrics or catalog.metric_names()))
+    if progress is not None and not callable(progress):
+        raise InputError("progress must be a function, which is called with each step.")
     if not (normalizers is None or isinstance(normalizers, Mapping | list | tuple | set)):
         normalizers = [normalizers]
-    specs = normalizers.values() if isinstance(normalizers, Mapping) else normalizers or ()
-    columns = [
-        s.removeprefix("column:") for s in specs if isinstance(s, str) and s.startswith("column:")
-    ]
+    specs = list(normalizers.values() if isinstance(normalizers, Mapping) else normalizers or ())
+    spelled = [spec for spec in specs if isinstance(spec, str)]
+    columns = [spec.removeprefix("column:") for spec in spelled if spec.startswith("column:")]
+    check_same_order(corpus, labels, lemmas, options.groups, *specs)
     opened = open_corpus(corpus, reading, given.get("language"), columns)
-    inputs = {"labels": labels, "lemmas": lemmas, "queries": queries, "relevant": relevant}
-    opened = replace(opened, **extras(inputs | {"groups": options.groups}))
-    if labels is not None:
-        opened.columns.pop("label", None)
+    opened = with_inputs(
+        opened, labels, lemmas=lemmas, queries=queries, relevant=relevant, groups=options.groups
+    )
     options = replace(options, language=options.language or opened.language)
     chosen = choose_all(normalizers, opened, options)
     with watched(progress, "original"):
@@ -80,11 +81,11 @@ def compare(
                 raise
             failures |= {one.name: f"{one.name} was interrupted." for one in chosen[at:]}
             raise Interrupted(
-                _report(baseline, chosen, names, outcomes, failures, notices)
+                assemble(baseline, chosen, names, outcomes, failures, notices)
             ) from None
     if not outcomes:
         raise InputError(" ".join(dict.fromkeys(failures.values())))
-    return _report(baseline, chosen, names, outcomes, failures, notices)
+    return assemble(baseline, chosen, names, outcomes, failures, notices)
 
 
 def _prepare(baseline: Baseline, asked: list[str]) -> tuple[list[str], list[str]]:
@@ -111,6 +112,13 @@ def _prepare(baseline: Baseline, asked: list[str]) -> tuple[list[str], list[str]
     notices = [*corpus.notices, *skipped]
     if blank := int((~baseline.has_text).sum()):
         notices.append(f"{counted(blank, 'row')} without text: left out.")
+    most = baseline.options.max_rows
+    if most and most < baseline.has_text.sum() and "max_rows" in baseline.settings():
+        notices.append(f"IRS and MPD use a sample of {counted(most, 'row')}.")
+    if protected := baseline.options.protected:
+        present = set(map(bare, baseline.lexicon.spell(baseline.side.counts().nonzero()[0])))
+        if absent := [repr(word) for word in protected if bare(str(word)) not in present]:
+            notices.append(f"Protected, but not a word of this corpus: {', '.join(absent)}.")
     return names, notices + [
         notice for setup in baseline.setups.values() for notice in setup.notices
     ]
@@ -132,74 +140,12 @@ def _outcome(pair: Pair, names: list[str], notices: list[str]) -> Outcome:
         except NotApplicable as error:
             notices.append(f"{name.upper()} is missing for {normalizer.name}. {error}")
             effect = None  # an earlier metric's effect could not be compared with the others'
+    if not pair.normalized.counts().any():
+        notices.append(f"{normalizer.name} leaves no word at all.")
+    elif (pair.links.word == pair.links.form).all() and not pair.links.inserted:
+        notices.append(
+            f"{normalizer.name} changes no word. Is it meant for this language or column?"
+        )
     return Outcome(
         normalizer.name, normalizer.control, values, effect, findings(pair), word_table(pair)
-    )
-
-
-def _report(
-    baseline: Baseline,
-    normalizers: list[Normalizer],
-    names: list[str],
-    outcomes: list[Outcome],
-    failures: dict[str, str],
-    notices: list[str],
-) -> Report:
-    corpus, options = baseline.corpus, baseline.options
-    judged = judge(outcomes, options)
-    results = {
-        one.outcome.name: {
-            key: None if isinstance(value, float) and not math.isfinite(value) else value  # JSON
-            for key, value in one.outcome.values.items()
-        }
-        | {"verdict": one.verdict, "within_gate": one.within_gate, "control": one.outcome.control}
-        | (
-            {"p_adjusted": one.p_adjusted, "detectable": one.outcome.effect.estimate.detectable}
-            if one.outcome.effect
-            else {}
-        )
-        for one in judged
-    }
-    effect = next((one.effect for one in outcomes if one.effect), None)
-    labelled = corpus.labels.codes[baseline.has_text] if corpus.labels else None
-    tools = ",".join(f"{one.name}={one.version}" for one in normalizers if one.version)
-    return Report(
-        {
-            "format": FORMAT,
-            "signature": baseline.signature(
-                margin=f"{options.margin:g}", max_anld=f"{options.max_anld:g}", tools=tools or None
-            ),
-            "corpus": {
-                "name": corpus.name,
-                "language": options.language,
-                "rows": int(baseline.has_text.sum()),
-                "rows_without_text": int((~baseline.has_text).sum()),
-                "rows_without_label": None if labelled is None else int((labelled < 0).sum()),
-                "classes": corpus.labels and len(corpus.labels.names),
-                "queries": None if corpus.queries is None else len(corpus.queries),
-                "vocabulary": int((baseline.side.counts() > 0).sum()),
-                "columns": corpus.columns,
-                "frequencies": frequencies(baseline.side),
-            },
-            "notices": [*failures.values(), *notices],
-            "results": results,
-            "recommendation": recommend(judged, options),
-            "failures": failures,
-            "layout": {
-                "metrics": [
-                    {
-                        "name": name,
-                        "table": found.table,
-                        "columns": list(map(asdict, found.columns)),
-                    }
-                    for name, found in zip(names, map(metric.find, names), strict=True)
-                ],
-                "measure": effect and effect.measure,
-                "parts": list(effect.parts) if effect else [],
-                "margin": options.margin,
-                "max_anld": options.max_anld,
-            },
-            "findings": {one.name: one.findings for one in outcomes},
-            "words": {one.name: one.words for one in outcomes},
-        }
     )

@@ -1,5 +1,6 @@
 """Which normalizer to use, and how far the evidence goes."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ def recommend(judged: list[Judged], options: Options) -> dict[str, Any]:
         *_negation(tools),
     ]
     if tested and _close_call(choice, tested, helpful, options):
-        clear = any((one.p_adjusted or 0) <= _CLOSE[0] for one in helpful)
+        clear = not all(_marginal(one, options) for one in helpful)
         what = "Normalizing clearly helps, but which tool is named" if clear else "This"
         sentences.append(f"{what} is a close call that another seed or sample could change.")
     return {
@@ -75,7 +76,7 @@ def _decision(
     if not tested:
         yield (
             "No real normalizer was tested on a task, so nothing shows that one helps. "
-            "Leave the text alone, or test with labels or queries."
+            "Leave the text alone, or run mpd (with labels) or retrieval (with queries)."
         )
         return
     first = choice or tested[0]
@@ -89,7 +90,7 @@ def _decision(
             yield f"It ties with {_names(others)}, and {why}."
     else:
         who = f"The best, {first.outcome.name}," if len(tested) > 1 else first.outcome.name
-        yield f"No normalizer was shown to help, so leave the text alone. {who} changes {change}."
+        yield f"No real tool was shown to help, so leave the text alone. {who} changes {change}."
         if options.representation == "char":
             yield "With character n-grams, this corpus shows no need for stemming."
     if harmful := [one for one in tested if one.verdict == "harmful"]:
@@ -117,9 +118,11 @@ def _limits(first: Judged, chosen: bool, judged: list[Judged], options: Options)
                 f"No real tool beats the control {control.outcome.name} ({_delta(control):+.3f}) "
                 "by more than chance."
             )
+            if control.verdict == "helpful" and not chosen:
+                yield "The control does help, so a better normalizer might."
     if effect.estimate.error:
         least = effect.estimate.detectable
-        yield f"The smallest effect that this corpus could have shown is about {least:.3f}."
+        yield f"The smallest effect that these rows could have shown is about {least:.3f}."
 
 
 def _negation(tools: list[Judged]) -> Iterator[str]:
@@ -130,24 +133,25 @@ def _negation(tools: list[Judged]) -> Iterator[str]:
             yield f"Lost {noun}: {'; '.join(losses)}."
 
 
+def _near(p_value: float | None) -> bool:
+    return p_value is not None and _CLOSE[0] < p_value < _CLOSE[1]
+
+
+def _marginal(one: Judged, options: Options) -> bool:
+    """Whether it is on the edge of `helpful`, from either side."""
+    slack, gain = _effect(one).estimate.error / 2, _delta(one) - options.margin
+    if _near(one.p_adjusted):
+        return gain > -slack
+    return (one.p_adjusted or 0) < ALPHA and abs(gain) < slack
+
+
 def _close_call(
     choice: Judged | None, tested: list[Judged], helpful: list[Judged], options: Options
 ) -> bool:
     """Whether a test that could change the choice is near its threshold."""
-
-    def near(p_value: float | None) -> bool:
-        return p_value is not None and _CLOSE[0] < p_value < _CLOSE[1]
-
-    def gentler(one: Judged) -> bool:
-        assert choice is not None
-        return one.outcome.values.get("anld", 0) <= choice.outcome.values.get("anld", 0)
-
-    for one in tested if choice is None else filter(gentler, tested):
-        error, gain = _effect(one).estimate.error, _delta(one) - options.margin
-        if near(one.p_adjusted) and gain > -error / 2:
-            return True
-        if (one.p_adjusted or 0) < ALPHA and abs(gain) < error / 2:
-            return True
-        if one in helpful and near(_p_between(one, helpful[0])):
-            return True
-    return False
+    roughest = choice.outcome.values.get("anld", 0) if choice else math.inf
+    return any(
+        _marginal(one, options) or (one in helpful and _near(_p_between(one, helpful[0])))
+        for one in tested
+        if one.outcome.values.get("anld", 0) <= roughest
+    )

@@ -15,7 +15,7 @@ from normeval_hf.text.words import bare
 
 _CANDIDATES = 1500  # pairs of words that are judged, the most frequent ones
 _FEW = 20  # pairs whose median is no guide to what a sound merge looks like
-_ENGLISH_ENDING = re.compile(r"(?<=..)(?:ies|ied|ying|ing|ed|es|(?<!s)s|e|y)$")
+_ENGLISH_ENDING = re.compile(r"(?<=..)(?:ies|ied|ying|ing|ed|es|(?<!s)s|e|(?<![aeiou])y)$")
 
 
 def suspicious(pair: Pair, groups: Groups) -> Listing:
@@ -57,7 +57,7 @@ def _uninflected(word: str) -> str:
     """Equal for plain English inflections, and for the forms of one Bangla verb or pronoun."""
     word = bare(word)
     if not word.isascii():
-        return known_stem(word) or word
+        return known_stem(word) or known_stem(word.rstrip("ইও")) or word
     return re.sub(r"(.)\1$", r"\1", _ENGLISH_ENDING.sub("", word))
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from normeval_hf.models.significance import Effect, Estimate
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """What is kept of a pair once it is scored."""
 
@@ -21,7 +21,7 @@ class Outcome:
     words: dict[str, list[Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judged:
     outcome: Outcome
     verdict: str

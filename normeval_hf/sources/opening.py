@@ -16,8 +16,9 @@ from normeval_hf.errors import InputError, unknown
 from normeval_hf.files import columns
 from normeval_hf.files.beir import read_beir
 from normeval_hf.files.json_lines import to_column
+from normeval_hf.files.labels import labels_of, unified
 from normeval_hf.files.tables import SUFFIXES, read_table
-from normeval_hf.inputs import as_texts
+from normeval_hf.inputs import as_list, as_texts
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,24 @@ def open_corpus(
     return Corpus(as_texts(source, "corpus"))
 
 
+def with_inputs(corpus: Corpus, labels: Any, **others: Any) -> Corpus:
+    """Columns given beside the corpus replace its own."""
+    if labels is not None:
+        labels, notices = unified(as_list(labels, "labels"))
+        used = {role: column for role, column in corpus.columns.items() if role != "label"}
+        corpus = replace(corpus, columns=used, notices=(*corpus.notices, *notices))
+    return replace(corpus, **extras({"labels": labels, **others}))
+
+
 def _as_table(frame: Any) -> pa.Table:
     if isinstance(frame, pa.Table):
         return frame
+    names = list(frame.keys() if isinstance(frame, Mapping) else frame.columns)
+    if len(set(map(str, names))) < len(names):
+        raise InputError("corpus has two columns of one name. Rename one.")
+    if single := [name for name in names if isinstance(frame[name], str)]:
+        raise InputError(f"corpus[{single[0]!r}] is a single string. Give a list of texts.")
     try:
-        names = frame.keys() if isinstance(frame, Mapping) else frame.columns
         return pa.table({str(name): to_column(frame[name]) for name in names})
     except (pa.ArrowException, TypeError, UnicodeError) as error:
         raise InputError(f"corpus is not a table of equal columns: {error}.") from error
@@ -97,7 +111,7 @@ def _from_path(name: str, reading: Reading, normalized_columns: Sequence[str]) -
         raise unknown("corpus or file", name[:80], catalog.corpus_names())
     reading.only("a file", "_column", "sheet")
     named = [reading.text_column, reading.label_column, reading.group_column, reading.lemma_column]
-    sheet = read_table(path, reading.sheet, [*filter(None, named), *normalized_columns])
+    sheet = read_table(path, reading.sheet, [*map(str, filter(None, named)), *normalized_columns])
     return _from_table(sheet.table, path.name, reading, normalized_columns, sheet.notices)
 
 
@@ -126,27 +140,25 @@ def _from_table(
         for role in ("text", "label", "group", "lemma")
         if (column := getattr(reading, f"{role}_column")) is not None
     }
-    if (
-        "lemma" not in used
-        and "lemmas" in table.column_names
-        and "lemmas" not in normalized_columns
-    ):
-        used["lemma"] = "lemmas"
+    flat = {one.name for one in table.schema if not pa.types.is_nested(one.type)}
+    if "lemmas" in flat - {*normalized_columns, *used.values()}:
+        used.setdefault("lemma", "lemmas")
     taken = {*used.values(), *(columns.find_column(table, one) for one in normalized_columns)}
     used = {"text": used.get("text") or columns.text_column(table, taken)} | used
     if label := used.get("label") or columns.label_column(table, {*taken, used["text"]}):
         used["label"] = label
     given: dict[str, Any] = {}
     if "label" in used:
-        given["labels"], unified = columns.labels_of(table, used["label"])
-        notices = [*notices, *unified]
+        given["labels"], read_as = labels_of(table, used["label"])
+        notices = [*notices, *read_as]
     if "group" in used:
-        given["groups"] = columns.labels_of(table, used["group"])[0]
+        given["groups"] = labels_of(table, used["group"])[0]
     if "lemma" in used:
         given["lemmas"] = columns.texts_of(table, used["lemma"])
-    if "queries" in table.column_names and pa.types.is_nested(table["queries"].type):
+    if "queries" in table.column_names and "queries" not in used.values():
+        cells = enumerate(table["queries"].to_pylist())
         asked = [
-            (q, row) for row, own in enumerate(table["queries"].to_pylist()) for q in own or ()
+            (q, row) for row, own in cells for q in (own if isinstance(own, list) else [own]) if q
         ]
         given["queries"], given["relevant"] = [q for q, _ in asked], [row for _, row in asked]
     texts = columns.texts_of(table, used["text"])

@@ -8,20 +8,36 @@ _RUN = 3  # rows in a row that must agree on the shift
 _OFFSETS = (1, -1, 2, -2, 3, -3)
 
 
+def _head(texts: pa.ChunkedArray, row: int) -> str:
+    return texts[row].as_py()[:200].lower().strip() if 0 <= row < len(texts) else ""
+
+
+def reordered(originals: pa.ChunkedArray, normalized: pa.ChunkedArray) -> bool:
+    """The same words on both sides, yet a row is no more like its partner than like a stranger."""
+    probes = range(0, len(originals), max(1, len(originals) // 200))
+    left, right = ([_head(texts, row) for row in probes] for texts in (originals, normalized))
+    if min(len(set(left)), len(set(right))) < max(30, len(probes) / 2):
+        return False
+    known = {word[:3] for text in left for word in text.split()}
+    words = [word[:3] in known for text in right for word in text.split()]
+    strangers = right[len(right) // 2 :] + right[: len(right) // 2]
+    rows = zip(left, right, strangers, strict=True)
+    closer = sum(fuzz.ratio(text, own) >= fuzz.ratio(text, other) for text, own, other in rows)
+    alike = 0.5 < len("".join(right)) / len("".join(left)) < 2 and sum(words) > len(words) / 2
+    return alike and closer < 0.7 * len(left)
+
+
 def find_shift(originals: pa.ChunkedArray, normalized: pa.ChunkedArray) -> tuple[int, int] | None:
     """The first row that plainly matches a neighbour of its partner, and how far away that is."""
     rows = min(len(originals), len(normalized))
 
-    def head(texts: pa.ChunkedArray, row: int) -> str:
-        return texts[row].as_py()[:200].lower().strip() if 0 <= row < len(texts) else ""
-
     def offset(row: int) -> int | None:
         """0 for a row that is in place, None for one that cannot tell."""
-        original = head(originals, row)
-        own = fuzz.ratio(original, head(normalized, row))
+        original = _head(originals, row)
+        own = fuzz.ratio(original, _head(normalized, row))
         if not original or own > 75:
             return 0 if original else None
-        scores = {by: fuzz.ratio(original, head(normalized, row + by)) for by in _OFFSETS}
+        scores = {by: fuzz.ratio(original, _head(normalized, row + by)) for by in _OFFSETS}
         by = max(scores, key=scores.__getitem__)
         return by if scores[by] >= max(60, own + 25) else 0 if own >= scores[by] else None
 

@@ -17,6 +17,7 @@ _SPECIAL = str.maketrans(
         "[": "{[}",  # after a row's \\ these two would be its arguments
         "*": "{*}",
         "–": "--",
+        "…": r"\dots{}",
         "Δ": r"$\Delta$",
     }
 )
@@ -32,6 +33,14 @@ def _row(cells: list[str]) -> str:
     return "  " + " & ".join([name, *signed]) + r" \\"
 
 
+def _caption(data: Data) -> str:
+    measure = data["layout"]["measure"]
+    change = [f"The tested change is in {measure}."] if measure else []
+    return " ".join(
+        [layout.corpus_line(data), *change, *data["notices"], f"{layout.headline(data)}."]
+    )
+
+
 def render(data: Data) -> str:
     grid = layout.headline_table(data)
     return "\n".join(
@@ -40,7 +49,7 @@ def render(data: Data) -> str:
             f"% Signature: {plain(data['signature'])}",
             r"\begin{table*}",
             r"\centering",
-            rf"\caption{{{escape(grid.title)} {escape(layout.headline(data))}.}}",
+            rf"\caption{{{escape(_caption(data))}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(grid.headings) - 1)}}}",
             r"  \toprule",
