@@ -6,9 +6,7 @@ from typing import Any
 
 from normeval_hf import catalog, metric
 from normeval_hf.baseline import Baseline
-from normeval_hf.corpus import Corpus
-from normeval_hf.errors import InputError, NotApplicable, counted
-from normeval_hf.files.columns import listed
+from normeval_hf.errors import InputError, NotApplicable
 from normeval_hf.inputs import check_same_order
 from normeval_hf.normalizers.choose import choose_all
 from normeval_hf.options import Options
@@ -16,10 +14,10 @@ from normeval_hf.pair import Pair
 from normeval_hf.progress import Watcher, watched
 from normeval_hf.report.assemble import assemble
 from normeval_hf.report.findings import findings, word_table
+from normeval_hf.report.notices import about_corpus, about_missing, about_normalizer
 from normeval_hf.report.report import Report
 from normeval_hf.report.verdict import Outcome
 from normeval_hf.sources.opening import Reading, open_corpus, with_inputs
-from normeval_hf.text.words import bare
 
 
 class Interrupted(KeyboardInterrupt):
@@ -89,45 +87,17 @@ def compare(
 
 
 def _prepare(baseline: Baseline, asked: list[str]) -> tuple[list[str], list[str]]:
-    """The metrics that can run, and why the others cannot."""
-    corpus, names, skipped = baseline.corpus, [], []
+    """The metrics that can run, and the notices so far."""
+    names, missing = [], list[str]()
     for name in asked:
         try:
             baseline.prepare(name)
             names.append(name)
         except NotApplicable as error:
-            needs = metric.find(name).needs
-            offered = needs is None or getattr(corpus, needs) is not None
-            # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
-            if (
-                baseline.options.metrics
-                or offered
-                or (needs == "labels" and corpus.queries is None)
-            ):
-                skipped.append(
-                    f"{name.upper()} is missing. {error}{'' if offered else _hint(corpus)}"
-                )
+            missing += about_missing(baseline, name, error)
     if not names:
-        raise InputError(" ".join(skipped))
-    notices = [*corpus.notices, *skipped]
-    if blank := int((~baseline.has_text).sum()):
-        notices.append(f"{counted(blank, 'row')} without text: left out.")
-    most = baseline.options.max_rows
-    if most and most < baseline.has_text.sum() and "max_rows" in baseline.settings():
-        notices.append(f"IRS and MPD use a sample of {counted(most, 'row')}.")
-    if protected := baseline.options.protected:
-        present = set(map(bare, baseline.lexicon.spell(baseline.side.counts().nonzero()[0])))
-        if absent := [repr(word) for word in protected if bare(str(word)) not in present]:
-            notices.append(f"Protected, but not a word of this corpus: {', '.join(absent)}.")
-    return names, notices + [
-        notice for setup in baseline.setups.values() for notice in setup.notices
-    ]
-
-
-def _hint(corpus: Corpus) -> str:
-    if corpus.table is None or corpus.table.num_columns == len(corpus.columns):
-        return ""
-    return f" If a column has them, name it. The columns are: {listed(corpus.table)}."
+        raise InputError(" ".join(missing))
+    return names, [*missing, *about_corpus(baseline)]
 
 
 def _outcome(pair: Pair, names: list[str], notices: list[str]) -> Outcome:
@@ -140,12 +110,7 @@ def _outcome(pair: Pair, names: list[str], notices: list[str]) -> Outcome:
         except NotApplicable as error:
             notices.append(f"{name.upper()} is missing for {normalizer.name}. {error}")
             effect = None  # an earlier metric's effect could not be compared with the others'
-    if not pair.normalized.counts().any():
-        notices.append(f"{normalizer.name} leaves no word at all.")
-    elif (pair.links.word == pair.links.form).all() and not pair.links.inserted:
-        notices.append(
-            f"{normalizer.name} changes no word. Is it meant for this language or column?"
-        )
+    notices += about_normalizer(pair)
     return Outcome(
         normalizer.name, normalizer.control, values, effect, findings(pair), word_table(pair)
     )

@@ -8,14 +8,16 @@ from normeval_hf.pair import Pair
 from normeval_hf.report.costly import costly
 from normeval_hf.report.examples import examples
 from normeval_hf.report.groups import largest, merged_groups
-from normeval_hf.report.negation import lost_words
+from normeval_hf.report.negation import lost_negation, lost_protected
 from normeval_hf.report.surface import surface
 from normeval_hf.report.suspicious import suspicious
 from normeval_hf.text.side import Side
 
 
 def findings(pair: Pair) -> dict[str, Any]:
-    totals, listings = lost_words(pair)
+    losses = [lost_negation(pair), lost_protected(pair)]
+    totals = {listing.key: counts for counts, listing in losses}
+    listings = [listing for _, listing in losses]
     groups = merged_groups(pair)
     listings += [find(pair, groups) for find in (suspicious, costly, largest)]
     listings += [listing for score in pair.scores.values() for listing in score.listings()]
@@ -36,7 +38,8 @@ def findings(pair: Pair) -> dict[str, Any]:
         }
         for listing in listings
     }
-    return totals | {
+    return {
+        **totals,
         "surface": surface(pair),
         "frequencies": frequencies(pair.normalized),
         "lists": lists,

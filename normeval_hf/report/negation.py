@@ -1,5 +1,7 @@
 """How often negation, or a word that the user protects, disappears."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from normeval_hf.errors import counted
@@ -35,44 +37,44 @@ def _still_negates(word: str, form: str) -> bool:
     return bare(word).endswith(_BANGLA_ENDINGS) and bare(form).endswith(_BANGLA_ENDINGS)
 
 
-def lost_words(pair: Pair) -> tuple[dict[str, dict[str, int]], list[Listing]]:
-    links, words = pair.links, pair.baseline.lexicon.words
+def _survives(word: str, form: str) -> bool:
+    return bare(word) in map(bare, form.split())
+
+
+def lost_negation(pair: Pair) -> tuple[dict[str, int], Listing]:
+    def chosen(word: str) -> bool:
+        return ("n" in word or "ন" in word or "N" in word) and negates(word)  # the first is cheap
+
+    return _losses(pair.links, chosen, _still_negates, "negation", "Lost negation")
+
+
+def lost_protected(pair: Pair) -> tuple[dict[str, int], Listing]:
     protected = {bare(str(word)) for word in pair.options.protected}
-    # Every negator has an n or a ন, which spares most words a closer look.
-    maybe = [
-        at
-        for at, word in enumerate(links.lexicon.spell(links.word))
-        if "n" in word or "ন" in word or "N" in word
-    ]
-    negators = links.where(np.array([at for at in maybe if negates(words[links.word[at]])], int))
-    guarded = links.where(
-        np.array(
-            [bare(words[w]) in protected for w in links.word] if protected else [], bool
-        ).nonzero()[0]
+
+    def chosen(word: str) -> bool:
+        return bool(protected) and bare(word) in protected
+
+    return _losses(pair.links, chosen, _survives, "protected", "Lost protected words")
+
+
+def _losses(
+    links: Links,
+    chosen: Callable[[str], bool],
+    kept: Callable[[str, str], bool],
+    key: str,
+    title: str,
+) -> tuple[dict[str, int], Listing]:
+    lexicon = links.lexicon
+    uses = links.where(np.fromiter(map(chosen, lexicon.spell(links.word)), bool))
+    lost = uses.where(
+        ~np.fromiter(map(kept, lexicon.spell(uses.word), lexicon.spell(uses.form)), bool)
     )
-    kinds = {
-        "negation": ("Lost negation", negators, _still_negates),
-        "protected": (
-            "Lost protected words",
-            guarded,
-            lambda word, form: bare(word) in map(bare, form.split()),
-        ),
-    }
-    totals, listings = {}, []
-    for key, (title, chosen, survives) in kinds.items():
-        pairs = zip(
-            chosen.lexicon.spell(chosen.word), chosen.lexicon.spell(chosen.form), strict=True
-        )
-        lost = chosen.where(np.array([not survives(word, form) for word, form in pairs], bool))
-        totals[key] = {"lost": int(lost.count.sum()), "total": int(chosen.count.sum())}
-        method = f"{totals[key]['lost']:,} of {totals[key]['total']:,} uses disappear."
-        listings.append(Listing(key, title, method, _entries(lost)))
-    return totals, listings
-
-
-def _entries(lost: Links) -> list[Entry]:
-    words = lost.lexicon.words
-    return [
-        Entry([words[lost.word[at]]], words[lost.form[at]], counted(int(lost.count[at]), "time"))
-        for at in np.lexsort((lost.lexicon.ranks()[lost.word], -lost.count))[:LISTED]
-    ]
+    worst = lost.where(np.lexsort((lexicon.ranks()[lost.word], -lost.count))[:LISTED])
+    rows = zip(
+        lexicon.spell(worst.word), lexicon.spell(worst.form), worst.count.tolist(), strict=True
+    )
+    entries = [Entry([word], form, counted(count, "time")) for word, form, count in rows]
+    totals = {"lost": int(lost.count.sum()), "total": int(uses.count.sum())}
+    return totals, Listing(
+        key, title, "{lost:,} of {total:,} uses disappear.".format(**totals), entries
+    )
