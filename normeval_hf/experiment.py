@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from normeval_hf import progress
 from normeval_hf.baseline import Baseline
 from normeval_hf.errors import NotApplicable, counted
 from normeval_hf.inputs import Labels
 from normeval_hf.models.classifiers import named_classifiers, reads_text
 from normeval_hf.models.crossval import Sample, Scores, cross_validate
 from normeval_hf.models.features import CHARACTER_LEAST_ROWS, count_matrix
+from normeval_hf.models.finetune import FineTuned
 from normeval_hf.models.folds import draw_folds
 from normeval_hf.options import ALPHA
 from normeval_hf.text.side import Side
@@ -41,7 +43,8 @@ class Experiment:
 
     @cached_property
     def original(self) -> Scores:
-        return self._run(self._baseline.side)
+        with progress.shared():
+            return self._run(self._baseline.side)
 
     def scores(self, side: Side) -> Scores:
         unchanged = side.texts_at(self.rows) == self._baseline.side.texts_at(self.rows)
@@ -89,6 +92,8 @@ class Experiment:
             "max_rows": options.max_rows,
             "scikit-learn": version("scikit-learn"),
         }
+        if any(isinstance(one, FineTuned) for one in self.classifiers.values()):
+            settings["transformers"] = version("transformers")
         if options.representation == "embeddings":
             settings |= self._baseline.embedder.settings()
         return settings

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
@@ -39,6 +39,11 @@ def watched(watcher: Watcher | None, subject: str = "", still_to_come: int = 0) 
         yield
     finally:
         _watching.reset(token)
+
+
+def shared() -> AbstractContextManager[None]:
+    """For work on the original text, which is done once whichever normalizer asks first."""
+    return watched(_watching.get()[0], "original")
 
 
 def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:

@@ -41,7 +41,8 @@ class FineTuned:
 
     def __repr__(self) -> str:
         return (
-            f"hf:{self.model}(epochs={self.epochs:g},learning_rate={self.learning_rate:g},"
+            f"hf:{self.model}@{pretrained.revision(self.model)}"
+            f"(epochs={self.epochs:g},learning_rate={self.learning_rate:g},"
             f"batch_size={self.batch_size},{self.precision})"
         )
 
