@@ -24,7 +24,6 @@ class Case:
     theirs: object
     target: float | None = None  # times faster
     tolerance: float | None = 1e-9  # None where the definitions differ
-    runs: int = 2
 
 
 def pairs(language, rows, drop=False):
@@ -278,7 +277,7 @@ def cases():
     ):
         data, theirs = partial(sentences, name, language, 1000), partial(peer_irs, model=model)
         ours = partial(through_module, name="irs", language=language)
-        yield Case(f"irs module, fp32, 1,000 {language}", data, ours, theirs, 5, 1e-5, runs=1)
+        yield Case(f"irs module, fp32, 1,000 {language}", data, ours, theirs, 5, 1e-5)
         once = partial(one_encode_call, model=model)
         yield Case(
             f"irs module, fp32, 1,000 {language}, against one sentence-transformers call",
@@ -287,7 +286,6 @@ def cases():
             once,
             2,
             1e-5,
-            runs=1,
         )
         if _has_bf16():
             yield Case(
@@ -297,7 +295,6 @@ def cases():
                 theirs,
                 8,
                 5e-3,
-                runs=1,
             )
 
     linear, papers = ["lr", "nb", "linear_svm"], ["lr", "nb", "svm", "rf"]
@@ -315,7 +312,6 @@ def cases():
             partial(peer_mpd, classifiers=classifiers),
             target,
             1e-3,  # an iterative solver stops a little elsewhere on one BLAS thread
-            runs=1,
         )
 
 

@@ -26,10 +26,11 @@ def time_one(index, contender, data_file):
     print(json.dumps([time.perf_counter() - start, values]))
 
 
-def best_of(runs, *arguments):
+def best_of(*arguments):
+    """The better of two runs, or one run if it takes over three seconds."""
     command = [sys.executable, "-W", "ignore", __file__, "--one", *map(str, arguments)]
     results = []
-    for _ in range(runs):
+    while len(results) < 2 and not (results and results[0][0] > 3):
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(done.stderr)
@@ -48,9 +49,9 @@ def side_by_side(only, folder):
             files[data] = folder / f"{index}.pickle"
             files[data].write_bytes(pickle.dumps(case.data()))
         if (data, case.theirs) not in peers:
-            peers[data, case.theirs] = best_of(case.runs, index, "theirs", files[data])
+            peers[data, case.theirs] = best_of(index, "theirs", files[data])
         theirs, expected = peers[data, case.theirs]
-        ours, values = best_of(case.runs, index, "ours", files[data])
+        ours, values = best_of(index, "ours", files[data])
         gaps = [abs(values[key] - expected[key]) for key in expected.keys() & values.keys()]
         answers = ""
         if gaps and case.tolerance:
