@@ -60,19 +60,24 @@ def as_list(values: Any, name: str) -> list[Any]:
 def as_texts(values: Any, name: str) -> pa.ChunkedArray:
     column = _column(values, name)
     try:
-        texts = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
+        texts = column if isinstance(column, pa.Array | pa.ChunkedArray) else _to_arrow(column)
         kind = texts.type.value_type if pa.types.is_dictionary(texts.type) else texts.type
         sound = "string" in str(kind) and not pa.types.is_nested(kind) and not texts.null_count
     except (pa.ArrowException, UnicodeError, OverflowError):
         sound = False
     if not sound:
         texts = pa.array(_checked(as_list(column, name), name), pa.large_string())
-    texts = texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
-    texts = texts.cast(pa.large_string())
-    too_long = pc.index(pc.greater(pc.binary_length(texts), MAX_ROW_BYTES), True).as_py()
-    if too_long >= 0:
-        raise InputError(f"{name}: {row_at(too_long)} is over the limit of 100 MB a row.")
-    return texts
+    texts = texts if texts.type == pa.large_string() else texts.cast(pa.large_string())
+    if texts.get_total_buffer_size() > MAX_ROW_BYTES:
+        too_long = pc.index(pc.greater(pc.binary_length(texts), MAX_ROW_BYTES), True).as_py()
+        if too_long >= 0:
+            raise InputError(f"{name}: {row_at(too_long)} is over the limit of 100 MB a row.")
+    return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
+
+
+def _to_arrow(column: Any) -> Any:
+    plain = isinstance(column, list) and set(map(type, column)) == {str}
+    return pa.array(column, pa.large_string() if plain else None)  # inferring the type is slower
 
 
 def _checked(values: list[Any], name: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import datasets
 import evaluate
+import pyarrow as pa
 
 from normeval_hf import catalog
 from normeval_hf.errors import InputError
@@ -59,8 +60,9 @@ class Module(evaluate.Metric):
         self._options(given)
         super().__init__(**settings)
         self._defaults = given
-        self._added: dict[str, list[Any]] = {}
+        self._added: dict[str, list[Any]] = {}  # labels, or Arrow chunks of text
         self._failed: dict[str, list[Any]] = {}
+        self._rows_added = 0
         self._adding = threading.Lock()
 
     def _info(self) -> evaluate.MetricInfo:
@@ -90,7 +92,7 @@ class Module(evaluate.Metric):
         )
 
     def __len__(self) -> int:
-        return super().__len__() + len(self._added.get("references", ()))
+        return super().__len__() + self._rows_added
 
     def __getstate__(self) -> dict[str, Any]:
         # evaluate binds copies of these three to each instance; neither they nor a lock pickle.
@@ -131,14 +133,17 @@ class Module(evaluate.Metric):
                 raise InputError(f"With several processes, each batch needs its {min(missing)}.")
             if "labels" in batch:
                 batch["labels"] = list(map(json.dumps, batch["labels"]))  # evaluate would cast them
-            super().add_batch(**batch)
+            super().add_batch(**{name: as_list(values, name) for name, values in batch.items()})
             return
         with self._adding:
             if self._added and self._added.keys() != batch.keys():
                 odd = min(self._added.keys() ^ batch.keys())
                 raise InputError(f"Give {odd} with every batch, or once to compute.")
             for name, values in batch.items():
-                self._added.setdefault(name, []).extend(values)
+                self._added.setdefault(name, []).extend(
+                    values if name == "labels" else values.chunks
+                )
+            self._rows_added += len(batch["references"])
 
     def compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
         """Score these rows and any that were added. After an error, `compute()` retries."""
@@ -161,10 +166,15 @@ class Module(evaluate.Metric):
             return result or {}  # `combine` cannot take None from the other processes
         with self._adding:
             rows, self._added, self._failed = self._added or self._failed, {}, {}
+            self._rows_added = 0
         if not rows:
             raise InputError("There are no rows to score. Give predictions and references.")
         try:
-            return self._compute(**(rows | inputs), **given)
+            columns = {
+                name: parts if name == "labels" else pa.chunked_array(parts, pa.large_string())
+                for name, parts in rows.items()
+            }
+            return self._compute(**(columns | inputs), **given)
         except BaseException:
             self._failed = rows
             raise
@@ -187,9 +197,9 @@ class Module(evaluate.Metric):
         return result
 
 
-def _checked(values: Any, name: str) -> list[Any]:
+def _checked(values: Any, name: str) -> Any:
     if name != "labels":
-        return list(as_texts(values, name).to_pylist())
+        return as_texts(values, name)
     labels = [label.item() if hasattr(label, "item") else label for label in as_list(values, name)]
     as_labels(labels, name, complete=True)
     return labels
