@@ -1,6 +1,8 @@
 """A row of the corpus for each entry of the lists."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,8 +22,9 @@ def examples(pair: Pair, entries: list[Entry]) -> list[dict[str, Any]]:
         dict(zip(wanted.tolist(), side.texts_at(wanted), strict=True))
         for side in (pair.original, pair.normalized)
     )
+    split = cache(str.split)  # many entries may come from one very long row
     return [
-        {"row": row + 1, **_excerpt(original[row], normalized[row], entry.words[-1:])}
+        {"row": row + 1, **_excerpt(original[row], normalized[row], entry.words[-1:], split)}
         for entry, row in zip(entries, rows, strict=True)
     ]
 
@@ -54,13 +57,18 @@ def _rows(pair: Pair, entries: list[Entry]) -> list[int]:
     return [found[at] for at in range(len(entries))]
 
 
-def _excerpt(original: str, normalized: str, words: list[str]) -> dict[str, str]:
+def _excerpt(
+    original: str, normalized: str, words: list[str], split: Callable[[str], list[str]]
+) -> dict[str, str]:
     """A long row is cut to the part around the word."""
-    before, after = original.split(), normalized.split()
+    before, after = split(original), split(normalized)
     if max(len(before), len(after)) <= _EXCERPT:
         return {"original": original[:2000], "normalized": normalized[:2000]}
-    sought = [bare(word) for word in words]
-    at = next((at for at, chunk in enumerate(before) if bare(chunk) in sought), 0) if words else 0
+    try:
+        at = before.index(words[0]) if words else 0
+    except ValueError:  # it stands there with a capital or punctuation
+        sought = bare(words[0])
+        at = before.index(next((c for c in dict.fromkeys(before) if bare(c) == sought), before[0]))
     start, pace = max(0, at - _EXCERPT // 2), len(after) / max(len(before), 1)
 
     def part(chunks: list[str], first: int, size: int) -> str:

@@ -18,7 +18,7 @@ from normeval_hf.text.rows import Rows
 from normeval_hf.text.words import tokenize
 
 BATCH_BYTES = 6_000_000
-_KEPT_WORDS = 30_000_000  # later batches are read again when needed, which bounds memory
+_KEPT_WORDS = 12_000_000  # later batches are read again when needed, which bounds memory
 _READ_AHEAD = 3
 
 
