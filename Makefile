@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test tools tool-data benchmark
+.PHONY: demo test tools tool-data lowest benchmark
 
 demo: .venv/installed
 	$(BIN)/normeval-hf compare sample --language en -n snowball -n simplemma -n truncate:4
@@ -24,11 +24,19 @@ tool-data: tools
 	$(BIN)/python -m spacy download en_core_web_sm
 	$(BIN)/python -m nltk.downloader -d .venv/nltk_data wordnet
 
+# The tests again, on the oldest release of each dependency that pyproject.toml allows.
+lowest: .venv/installed
+	$(PIP) uv
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct \
+		--editable ".[app,dask,test]"
+	.venv/lowest/bin/pytest --quiet --numprocesses 2
+
 benchmark: .venv/installed
 	$(PIP) normeval==0.1.4
 	$(BIN)/python benchmarks/speed.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(PIP) --editable ".[app,dask,dev]"
+	$(PIP) --editable ".[app,dask,test,dev]"
 	touch $@

@@ -1,7 +1,11 @@
 """The errors that users see, and the phrases that they share."""
 
 import difflib
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_UNWRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.ENOTDIR, errno.EEXIST)
 
 
 class InputError(ValueError):
@@ -33,3 +37,22 @@ def cause(error: BaseException) -> str:
         return error.strerror
     line = str(error).strip().partition("\n")[0].rstrip(".")
     return line if isinstance(error, InputError) else f"{type(error).__name__}: {line[:300]}"
+
+
+def check_cache(error: BaseException) -> None:
+    """Raise the remedy if this error means that a cache cannot be written."""
+    if isinstance(error, OSError) and error.errno in _UNWRITABLE:
+        place = f" at {error.filename}" if error.filename else ""
+        raise InputError(
+            f"Cannot write the Hugging Face cache{place} ({cause(error)}). "
+            "Set HF_HOME to a folder that you can write to and that has room."
+        ) from error
+
+
+@contextmanager
+def filling_cache() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        check_cache(error)
+        raise

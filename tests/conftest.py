@@ -8,6 +8,7 @@ import tempfile
 import threading
 import warnings
 import zlib
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -175,7 +176,7 @@ def report_of(command):
     return run
 
 
-def python(*arguments, cwd=None, **environment):
+def python(*arguments, cwd=None, status=0, **environment):
     done = subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
@@ -184,13 +185,20 @@ def python(*arguments, cwd=None, **environment):
         text=True,
         timeout=240,
     )
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == status, done.stderr[-3000:]
     return done
+
+
+@dataclass
+class Reply:
+    body: bytes
+    status: int = 200
+    headers: dict = field(default_factory=dict)
 
 
 @pytest.fixture
 def serve():
-    """A loopback server. `respond(request)` gives bytes, (bytes, claimed length), or None."""
+    """A loopback server. `respond(request)` gives bytes, a `Reply`, or None for 404."""
     servers = []
 
     def start(respond):
@@ -198,14 +206,13 @@ def serve():
             def answer(self):
                 self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 found = respond(self)
-                body, length = (
-                    found if isinstance(found, tuple) else (found or b"", len(found or b""))
-                )
-                self.send_response(404 if found is None else 200)
-                self.send_header("Content-Length", str(length))
-                self.send_header("ETag", f'"{zlib.crc32(body)}"')
+                reply = found if isinstance(found, Reply) else Reply(found or b"")
+                self.send_response(404 if found is None else reply.status)
+                headers = {"Content-Length": len(reply.body), "ETag": f'"{zlib.crc32(reply.body)}"'}
+                for name, value in (headers | reply.headers).items():
+                    self.send_header(name, str(value))
                 self.end_headers()
-                self.wfile.write(b"" if self.command == "HEAD" else body)
+                self.wfile.write(b"" if self.command == "HEAD" else reply.body)
 
             do_GET = do_HEAD = do_POST = answer
 

@@ -1,5 +1,6 @@
 import importlib
 import json
+import pathlib
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -7,12 +8,13 @@ from urllib.parse import unquote
 
 import datasets
 import pytest
-from conftest import python
+from conftest import Reply, python
 from test_files import save_book
 
 import normeval_hf
 from normeval_hf import InputError, catalog, load_corpus
 from normeval_hf.files.download import digest
+from normeval_hf.languages import language_code
 
 BTSD = "Bangla Transformation of Sentence Dataset(BTSD)"
 
@@ -86,7 +88,11 @@ def test_unlabelled_rows_are_counted_and_kept(data):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda body: None, lambda body: body[:-1] + b"!", lambda body: (body[:100], len(body))],
+    [
+        lambda body: None,
+        lambda body: body[:-1] + b"!",
+        lambda body: Reply(body[:100], headers={"Content-Length": len(body)}),
+    ],
     ids=["404", "altered", "cut short"],
 )
 def test_a_failed_download_leaves_no_cache_and_names_the_file(mirror, pinned, tmp_path, damage):
@@ -189,4 +195,25 @@ def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
         "load_dataset",
         lambda name, config, split: {("someone/reviews", "en"): splits}[name, config][split],
     )
+
+    class Backslashed(type(pathlib.Path())):
+        def __str__(self):
+            return super().__str__().replace("someone/", "someone\\")
+
+    monkeypatch.setattr("normeval_hf.sources.opening.Path", Backslashed)  # as on Windows
     assert report_of("someone/reviews", "--config", "en", *how)["results"] == saved["results"]
+
+
+def test_every_sib200_language_resolves_to_one_of_its_folders():
+    builder = catalog.corpus_file("sib200")
+    folders = (catalog.folder("dataset_scripts") / "sib200/languages.txt").read_text().split()
+    assert [builder.folder_of(name) for name in folders] == folders
+    assert {builder.folder_of(language_code(name)) for name in folders} <= set(folders)
+    tags = "ku om ay ps qu ko no fa zh zh-TW ar sr Bangla bn-BD"
+    assert " ".join(map(builder.folder_of, tags.split())) == (
+        "kmr_Latn gaz_Latn ayr_Latn pbt_Arab quy_Latn kor_Hang nob_Latn pes_Arab zho_Hans "
+        "zho_Hant arb_Arab srp_Cyrl ben_Beng ben_Beng"
+    )
+    for tag, cause in (("la", "has no language 'la'"), ("bn-Latn", "only as ben_Beng")):
+        with pytest.raises(InputError, match=cause):
+            load_corpus("sib200", tag)

@@ -2,12 +2,13 @@ import json
 import runpy
 import shutil
 import sys
+from base64 import b64decode
 from urllib.parse import urlsplit
 
 import datasets
 import pytest
 import yaml
-from conftest import ROOT, python
+from conftest import ROOT, Reply, python
 from gradio_client import Client
 
 from normeval_hf import catalog
@@ -62,7 +63,10 @@ def test_every_exported_module_loads_from_a_hub_with_an_empty_cache(export, serv
 
 def test_cards_and_requirements(export, tmp_path, command):
     head = yaml.safe_load((export / "anld/README.md").read_text("utf-8").split("---")[1])
-    assert head.keys() >= {"title", "sdk", "sdk_version", "python_version", "app_file"}
+    assert head["sdk"] == "static"
+    assert "<table>" in (export / "anld" / head["app_file"]).read_text("utf-8")
+    source = (export / "anld/requirements.txt").read_text()
+    assert source == "git+https://huggingface.co/normeval/normeval-hf\n"
     assert head["tags"] == ["evaluate", "metric"]
     for _ in range(2):
         assert (
@@ -72,6 +76,7 @@ def test_cards_and_requirements(export, tmp_path, command):
                 tmp_path,
                 "--namespace",
                 "my-lab",
+                "--widgets",
                 "--requirement",
                 "git+https://example.org/n",
             )[0]
@@ -80,6 +85,9 @@ def test_cards_and_requirements(export, tmp_path, command):
     assert (tmp_path / "my-lab/cr/requirements.txt").read_text() == "git+https://example.org/n\n"
     assert "# From: git+https://example.org/n" in (tmp_path / "my-lab/cr/cr.py").read_text()
     assert '"my-lab/cr"' in (tmp_path / "my-lab/cr/README.md").read_text("utf-8")
+    head = yaml.safe_load((tmp_path / "my-lab/cr/README.md").read_text("utf-8").split("---")[1])
+    assert (head["sdk"], head["app_file"]) == ("gradio", "app.py")
+    assert head.keys() >= {"title", "sdk_version", "python_version"}
     (tmp_path / "mine/cr").mkdir(parents=True)
     assert "not an earlier export" in command("hub", "export", tmp_path, "--namespace", "mine")[2]
     assert command("hub", "export", tmp_path, "--namespace", "../up")[0] == 2
@@ -100,10 +108,10 @@ def test_an_exported_widget_computes_its_example(export, name):
         page.close()
 
 
-@pytest.mark.parametrize("source", ["checkout", "exported demo"])
+@pytest.mark.parametrize("source", ["checkout", "export"])
 def test_a_wheel_carries_everything(source, export, tmp_path):
     copy = shutil.copytree(
-        ROOT if source == "checkout" else export / "demo",
+        ROOT if source == "checkout" else export / "normeval-hf",
         tmp_path / "source",
         ignore=shutil.ignore_patterns(".*", "*.egg-info", "build"),
     )
@@ -126,7 +134,7 @@ assert (catalog.folder("metrics") / "cr/README.md").is_file()
 report = normeval_hf.compare("sample", ["bangla-light"], language="bn", metrics="cr")
 assert "<svg" in report.render("html")
 """
-    if source == "exported demo":
+    if source == "export":
         script += f"""
 from gradio_client import Client
 app = runpy.run_path({str(export / "demo/app.py")!r})
@@ -144,45 +152,56 @@ def test_a_dry_run_uploads_nothing(command, monkeypatch):
     assert (status, out.count("Would upload")) == (0, len(catalog.metric_names()) + 2)
 
 
-def test_publish_talks_to_a_loopback_hub(serve, tmp_path):
-    created, committed = {}, {}
+@pytest.mark.parametrize(
+    ("flags", "paying"), [("", False), ("--widgets --demo", False), ("--widgets --demo", True)]
+)
+def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
+    created, committed, cards = {}, {}, {}
+    unpaid = Reply(b'{"error": "Gradio Spaces need a PRO subscription"}', 402)
 
     def respond(request):
         path = urlsplit(request.path).path
         if path.endswith("/repos/create"):
             asked = json.loads(request.body)
-            created[asked["name"]] = asked["type"], asked.get("sdk")
-            answer = {"url": f"{hub}/{asked['type']}s/lab/{asked['name']}"}
+            if asked.get("sdk") == "gradio" and not paying:
+                return unpaid
+            created.setdefault(asked["name"], (asked.get("type"), asked.get("sdk")))
+            answer = {"url": f"{hub}/spaces/lab/{asked['name']}"}
         elif "/preupload/" in path:
-            files = json.loads(request.body)["files"]
-            answer = {
-                "files": [
-                    {"path": f["path"], "uploadMode": "regular", "shouldIgnore": False}
-                    for f in files
-                ]
-            }
+            how = {"uploadMode": "regular", "shouldIgnore": False}
+            answer = {"files": [file | how for file in json.loads(request.body)["files"]]}
         elif "/commit/" in path:
-            committed[path.split("/")[4]] = {
-                json.loads(line)["value"].get("path") for line in request.body.splitlines()
-            }
+            files = [json.loads(line)["value"] for line in request.body.splitlines()]
+            files = {file.get("path"): file.get("content") for file in files}
+            card = b64decode(files["README.md"]).decode()
+            if "sdk: gradio" in card and not paying:
+                return unpaid
+            committed[path.split("/")[4]], cards[path.split("/")[4]] = files.keys(), card
             answer = {"commitUrl": f"{hub}/spaces/lab/x/commit/{'0' * 40}", "commitOid": "0" * 40}
+        elif path.startswith("/api/spaces/") and path.count("/") == 4:
+            name = path.split("/")[4]
+            return json.dumps({"id": name}).encode() if name in created else None
         else:
             answer = [] if "/tree/" in path else {}
         return json.dumps(answer).encode()
 
-    hub = serve(respond)
-    python(
-        "-m",
-        "normeval_hf",
-        "hub",
-        "publish",
-        "--namespace",
-        "lab",
+    hub, refused = serve(respond), bool(flags) and not paying
+    done = python(
+        *f"-m normeval_hf hub publish --namespace lab {flags}".split(),
+        status=int(refused),
         HF_ENDPOINT=hub,
         HF_TOKEN="made-up",
         HF_HOME=str(tmp_path),
         HF_HUB_DISABLE_XET="1",
     )
-    assert (created["anld"], created["sample"]) == (("space", "gradio"), ("dataset", None))
-    assert committed["anld"] >= {"anld.py", "app.py", "README.md", "requirements.txt"}
-    assert committed["demo"] >= {"app.py", "pyproject.toml", "normeval_hf/pair.py"}
+    assert (created["anld"], created["sample"]) == (("space", "static"), ("dataset", None))
+    assert committed.keys() == {
+        "normeval-hf",
+        "sample",
+        *catalog.metric_names(),
+        *["demo"][:paying],
+    }
+    assert committed["anld"] >= {"anld.py", "index.html", "README.md", "requirements.txt"}
+    assert committed["normeval-hf"] >= {"pyproject.toml", "normeval_hf/__init__.py"}
+    assert f"sdk: {'gradio' if paying else 'static'}" in cards["anld"]
+    assert done.stderr.count("need a PRO subscription") == refused * (len(cards) - 1)

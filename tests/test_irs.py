@@ -8,6 +8,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 import normeval_hf
 from normeval_hf import InputError
 from normeval_hf.models import embedder, encoder, onednn
+from normeval_hf.models.pretrained import Checkpoint
 
 
 @pytest.mark.parametrize(
@@ -63,10 +64,19 @@ def test_batch_size_and_precision(tiny, sample):
 
 
 def test_onednn_layers_give_the_plain_vectors(tiny, sample, monkeypatch):
-    fast = encoder.Encoder(tiny["electra"], "cpu", "fp32")
+    def load():
+        found = encoder._load.__wrapped__(
+            Checkpoint.find("encoder", tiny["electra"]), "cpu", "fp32"
+        )
+        return found, sum(isinstance(one, onednn._PackedLinear) for one in found.model.modules())
+
+    if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+        pytest.skip("oneDNN is used on x86 only")
+    fast, packed = load()
+    assert packed == 7  # query, key, value, output, two feed-forward and the embedding's projection
     monkeypatch.setattr(onednn._PackedLinear, "forward", lambda *_: torch.zeros(2, 3, 32))
-    plain = encoder.Encoder(tiny["electra"], "cpu", "fp32")  # the guard sees the wrong answer
-    assert not any(isinstance(layer, onednn._PackedLinear) for layer in plain._model.modules())
+    plain, packed = load()  # the guard sees the wrong answer
+    assert packed == 0
     monkeypatch.undo()
     np.testing.assert_allclose(fast.encode(sample[0][:20]), plain.encode(sample[0][:20]), atol=1e-5)
 

@@ -227,14 +227,9 @@ def test_a_dask_cluster_gives_the_same_scores(mpd, sample, trigrams):
 def test_fine_tuning(sample, tiny):
     import torch
 
-    texts, labels = (
-        sample[0][:40],
-        ["short" if len(text) < 60 else "long" for text in sample[0][:40]],
-    )
-    marked = [
-        f"{text} {'but' if label == 'long' else 'when'}"
-        for text, label in zip(texts, labels, strict=True)
-    ]
+    labels = ["compound", "complex"] * 20
+    joints = ["but", "when"] * 20
+    marked = [f"{text[:15]} {joint}" for text, joint in zip(sample[0], joints, strict=False)]
     options = {
         "classifiers": [f"hf:{tiny['electra']}"],
         "epochs": 12,
@@ -243,7 +238,7 @@ def test_fine_tuning(sample, tiny):
     }
     state = random.getstate(), torch.get_rng_state()
     result = score("mpd", marked, ["x"] * 40, labels=labels, **options)
-    assert result["mpd_hf_electra_original"] > 0.8
+    assert result["mpd_hf_electra_original"] > 0.9
     assert result["mpd"] < -0.2
     assert "folds:5|repeats:1" in result["mpd_details"]["signature"]
     assert "epochs=12,learning_rate=0.01" in result["mpd_details"]["signature"]

@@ -218,3 +218,13 @@ def test_a_function_of_one_word_is_used_as_one_or_refused(sample):
     )
     with pytest.raises(InputError, match="call its parameter `word`"):
         normalize(sample[0], lambda w: w.removesuffix("s"))
+
+
+def test_spacy_takes_a_row_past_its_own_limit():
+    need("spacy")
+    padding = " " * 1_000_000
+    assert normalize(["cats", f"dogs{padding}mice", ""], "spacy") == [
+        "cat",
+        f"dog{padding}mouse",
+        "",
+    ]

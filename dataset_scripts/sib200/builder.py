@@ -5,7 +5,9 @@ from typing import Any
 import langcodes
 from datasets import ClassLabel
 
+from normeval_hf.errors import InputError
 from normeval_hf.files.download import Remote, github
+from normeval_hf.languages import language_code
 from normeval_hf.sources.builder import CorpusBuilder, records
 
 _REPOSITORY = ("dadelani/sib-200", "593cea88519930f776c1a4a1980b6a35b39dca57")
@@ -27,12 +29,24 @@ _SHA256 = {
     "tha_Thai/test.tsv": "ddf607a911ff853493bc60aef658cbd2bcfef60e90add7af02a207400d092c08",
 }
 _TOPICS = "science/technology travel politics sports health entertainment geography"
-# FLORES names the standard variety where the short code stands for a family.
-_VARIETIES = {
-    "ara": "arb", "aze": "azj", "fas": "pes", "fil": "tgl", "lav": "lvs", "mlg": "plt",
-    "mon": "khk", "msa": "zsm", "nep": "npi", "ori": "ory", "pus": "pbt", "sqi": "als",
-    "swa": "swh", "uzb": "uzn", "yid": "ydd",
-}  # fmt: skip
+_FOLDERS = Path(__file__).with_name("languages.txt").read_text("utf-8").split()
+_ONLY_VARIETY = {"ff": "fuv", "ps": "pbt", "qu": "quy"}  # which the short code does not stand for
+
+
+def folder_of(tag: str) -> str:
+    """The FLORES code for a tag: its own variety and script, or else the language's usual ones."""
+    language = language_code(tag)
+    own = [
+        name for name in _FOLDERS if language_code(name) == _ONLY_VARIETY.get(language, language)
+    ]
+    if not own:
+        raise InputError(f"sib200 has no language {tag!r}. Its card lists those that it has.")
+    variety, *rest = tag.lower().replace("_", "-").split("-")
+    script = next((part.title() for part in rest if len(part) == 4), None)
+    if script and not any(name.endswith(script) for name in own):
+        raise InputError(f"sib200 has {tag!r} only as {' and '.join(own)}.")
+    script = script or str(langcodes.Language.get("-".join([language, *rest])).maximize().script)
+    return max(own, key=lambda name: (name.endswith(script), name.startswith(variety)))
 
 
 class Sib200(CorpusBuilder):
@@ -42,12 +56,7 @@ class Sib200(CorpusBuilder):
     any_language = True
 
     def files(self) -> dict[str, list[Any]]:
-        code, _, script = self.tag.partition("_")
-        if len(code) != 3 or len(script) != 4:
-            language = langcodes.Language.get(self.language).maximize()
-            code = _VARIETIES.get(language.to_alpha3(), language.to_alpha3())
-            script = {"Kore": "Hang"}.get(str(language.script), str(language.script))
-        names = {s: f"{code.lower()}_{script.title()}/{s}.tsv" for s in ("train", "dev", "test")}
+        names = {split: f"{folder_of(self.tag)}/{split}.tsv" for split in ("train", "dev", "test")}
         return {
             split: [Remote(name, github(*_REPOSITORY, f"data/annotated/{name}"), _SHA256.get(name))]
             for split, name in names.items()

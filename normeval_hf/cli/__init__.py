@@ -18,7 +18,7 @@ _QUIET = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """0 on success, 1 if some normalizer failed, 2 for bad input, 130 after Ctrl-C."""
+    """0 on success, 1 if only a part failed, 2 for bad input, 130 after Ctrl-C."""
     arguments = vars(parser().parse_args(argv))
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)

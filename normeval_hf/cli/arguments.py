@@ -68,9 +68,9 @@ def parser() -> ArgumentParser:
     hub = commands.add_parser("hub", help="make evaluate.load('normeval/anld') work")
     actions = hub.add_subparsers(required=True, metavar="ACTION")
     register = _command(actions, "register", "put the modules in evaluate's cache, for use offline")
-    export = _command(actions, "export", "write the Spaces and the sample dataset to a folder")
+    export = _command(actions, "export", "write the Hub's repositories to a folder")
     export.add_argument("folder", type=Path, metavar="DIR")
-    publish = _command(actions, "publish", "upload the Spaces and the sample dataset to the Hub")
+    publish = _command(actions, "publish", "upload the source, the metrics and the sample")
     publish.add_argument("--dry-run", action="store_true", help="only list what would be uploaded")
     for action in (register, export, publish):
         action.add_argument(
@@ -78,8 +78,13 @@ def parser() -> ArgumentParser:
         )
     for action in (export, publish):
         action.add_argument(
-            "--requirement", help="what pip installs this package from (default: the demo Space)"
+            "--requirement",
+            help="what pip installs this package from (default: its exported source)",
         )
+        action.add_argument(
+            "--widgets", action="store_true", help="make the metrics' Spaces run; needs a paid plan"
+        )
+    publish.add_argument("--demo", action="store_true", help="the app too; needs a paid plan")
     return top
 
 

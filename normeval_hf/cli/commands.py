@@ -95,7 +95,7 @@ def inventory() -> None:
 
 def app(port: int | None) -> None:
     if not find_spec("gradio"):
-        raise InputError('The app needs Gradio: pip install "gradio>=6,<7"')
+        raise InputError('The app needs Gradio: pip install "gradio>=6.34,<7"')
     import_module("normeval_hf.spaces_app.app").launch(server_name="127.0.0.1", server_port=port)
 
 
@@ -106,15 +106,19 @@ def register(namespace: str) -> None:
         print(f'evaluate.load("{name}")')
 
 
-def export(folder: Path, namespace: str, requirement: str | None) -> None:
+def export(folder: Path, **how: Any) -> None:
     from normeval_hf.hf.export import export_repositories
 
-    for repository in export_repositories(folder, namespace, requirement):
+    for repository in export_repositories(folder, **how):
         print(f"{repository.kind:8}{repository.folder}")
 
 
-def publish(namespace: str, requirement: str | None, dry_run: bool) -> None:
+def publish(**how: Any) -> int:
     from normeval_hf.hf.publish import publish_repositories
+    from normeval_hf.report.render.layout import plain
 
-    for line in publish_repositories(namespace, requirement, dry_run):
-        print(line, flush=True)
+    refused = False
+    for one in publish_repositories(**how):
+        print(plain(one.line), file=sys.stderr if one.refused else sys.stdout, flush=True)
+        refused |= one.refused
+    return int(refused)

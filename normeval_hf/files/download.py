@@ -49,11 +49,12 @@ def fetch(remote: Remote, cache: Path) -> Path:
     path = cache / hashlib.sha256(remote.url.encode()).hexdigest()[:16] / Path(remote.name).name
     if path.is_file() and remote.sha256 in (None, digest(path)):
         return path
+    cache.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(exist_ok=True)
     try:
         content = get(remote.locate() if remote.locate else remote.url)
         if remote.sha256 not in (None, hashlib.sha256(content).hexdigest()):
             raise InputError("its SHA-256 is not the expected one")
-        path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
         raise InputError(
             f"Could not download {remote.name} ({cause(error)}). Fetch it by hand from "

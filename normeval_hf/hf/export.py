@@ -9,12 +9,14 @@ from importlib import metadata
 from pathlib import Path
 
 import jinja2
+from markdown_it import MarkdownIt
 
 from normeval_hf import __version__, catalog, metric
 from normeval_hf.errors import InputError
 from normeval_hf.hf.register import check_namespace
 
 _HERE = Path(__file__).parent
+_SOURCE = "normeval-hf"  # a model repository, which is free and can be cloned
 _MARK = ".normeval-hf"  # in each folder that an export wrote, and that the next may replace
 _CLUTTER = shutil.ignore_patterns("__pycache__", "*.pyc")
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)---\n", re.DOTALL)
@@ -24,31 +26,40 @@ _FRONT_MATTER = re.compile(r"\A---\n(.*?)---\n", re.DOTALL)
 class Repository:
     id: str
     kind: str
+    sdk: str | None  # of a Space; only "static" is free
     folder: Path
 
 
-def export_repositories(folder: Path, namespace: str, requirement: str | None) -> list[Repository]:
+def export_repositories(
+    folder: Path, namespace: str, requirement: str | None, widgets: bool = False
+) -> list[Repository]:
+    """The package's source comes first: the Spaces install it."""
     check_namespace(namespace)
-    # The demo Space holds this package's source, so the default stays inside the namespace.
-    requirement = requirement or f"git+https://huggingface.co/spaces/{namespace}/demo"
+    requirement = requirement or f"git+https://huggingface.co/{namespace}/{_SOURCE}"
     if not requirement.isprintable():
         raise InputError("requirement must be one line.")
-    kinds = {"demo": "space", **dict.fromkeys(catalog.metric_names(), "space"), "sample": "dataset"}
+    kinds: dict[str, tuple[str, str | None]] = {
+        _SOURCE: ("model", None),
+        **dict.fromkeys(catalog.metric_names(), ("space", "gradio" if widgets else "static")),
+        "sample": ("dataset", None),
+        "demo": ("space", "gradio"),
+    }
     home = folder / namespace
     for name in kinds:
         if (home / name).exists() and not (home / name / _MARK).exists():
             raise InputError(f"{home / name} exists and is not an earlier export. Move it away.")
     home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as drafts:
-        _demo(Path(drafts, "demo"), requirement)
+        _source(Path(drafts, _SOURCE), namespace, requirement)
         for name in catalog.metric_names():
-            _metric_space(Path(drafts, name), namespace, requirement)
+            _metric_space(Path(drafts, name), namespace, requirement, widgets)
         _sample(Path(drafts, "sample"))
+        _demo(Path(drafts, "demo"), requirement)
         for name in kinds:
             Path(drafts, name, _MARK).write_text(f"{__version__}\n")
             shutil.copytree(Path(drafts, name), home / name, dirs_exist_ok=True)
             _drop_stale(home / name, Path(drafts, name))
-    return [Repository(f"{namespace}/{name}", kind, home / name) for name, kind in kinds.items()]
+    return [Repository(f"{namespace}/{name}", *kind, home / name) for name, kind in kinds.items()]
 
 
 def _drop_stale(folder: Path, fresh: Path) -> None:
@@ -61,10 +72,10 @@ def _drop_stale(folder: Path, fresh: Path) -> None:
 def _write(path: Path, template: str, **values: object) -> None:
     source = (_HERE / "templates" / f"{template}.jinja").read_text("utf-8")
     text = jinja2.Template(source, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
-    path.write_text(text.render(values), "utf-8")
+    path.write_text(text.render(values, version=__version__), "utf-8")
 
 
-def _metric_space(folder: Path, namespace: str, requirement: str) -> None:
+def _metric_space(folder: Path, namespace: str, requirement: str, widget: bool) -> None:
     name, source = folder.name, catalog.folder("metrics") / folder.name
     folder.mkdir()
     script = (source / f"{name}.py").read_text("utf-8")
@@ -78,23 +89,29 @@ def _metric_space(folder: Path, namespace: str, requirement: str) -> None:
     )
     demo_card = (catalog.folder("spaces_app") / "README.md").read_text("utf-8")
     runtime = re.findall(r"^(?:sdk|python_version|app_file|license).*$", demo_card, re.MULTILINE)
-    title = json.dumps(metric.find(name).title)
-    _write(folder / "README.md", "card.md", title=title, runtime=runtime, card=card)
+    runtime = runtime if widget else ["sdk: static", "app_file: index.html", "license: mit"]
+    title = metric.find(name).title
+    _write(folder / "README.md", "card.md", title=json.dumps(title), runtime=runtime, card=card)
+    page = MarkdownIt().enable("table").render(card)
+    _write(folder / "index.html", "index.html", title=title, card=page)
     _write(folder / "app.py", "app.py", name=name)
     (folder / "requirements.txt").write_text(f"{requirement}\n", "utf-8")
 
 
-def _demo(folder: Path, requirement: str) -> None:
+def _source(folder: Path, namespace: str, requirement: str) -> None:
     package = folder / "normeval_hf"
     shutil.copytree(_HERE.parent, package, ignore=_CLUTTER)
     for part in ("metrics", "dataset_scripts", "spaces_app"):
         shutil.copytree(catalog.folder(part), package / part, ignore=_CLUTTER, dirs_exist_ok=True)
-    for name in ("app.py", "README.md"):
-        shutil.copy(package / "spaces_app" / name, folder)
     needs = [need for need in metadata.requires("normeval-hf") or () if "extra ==" not in need]
-    _write(
-        folder / "pyproject.toml", "pyproject.toml", version=__version__, needs=json.dumps(needs)
-    )
+    _write(folder / "pyproject.toml", "pyproject.toml", needs=json.dumps(needs))
+    _write(folder / "README.md", "source.md", namespace=namespace, requirement=requirement)
+
+
+def _demo(folder: Path, requirement: str) -> None:
+    folder.mkdir()
+    for name in ("app.py", "README.md"):
+        shutil.copy(catalog.folder("spaces_app") / name, folder)
     (folder / "requirements.txt").write_text(f"{requirement}\n", "utf-8")
 
 

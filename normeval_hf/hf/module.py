@@ -11,7 +11,7 @@ import evaluate
 import pyarrow as pa
 
 from normeval_hf import catalog
-from normeval_hf.errors import InputError
+from normeval_hf.errors import InputError, filling_cache
 from normeval_hf.inputs import as_labels, as_list, as_texts, same_length
 from normeval_hf.options import Options
 from normeval_hf.scoring import INPUTS, score_texts
@@ -58,7 +58,8 @@ class Module(evaluate.Metric):
     def __init__(self, **given: Any) -> None:
         settings = {key: given.pop(key) for key in _EVALUATE_SETTINGS & given.keys()}
         self._options(given)
-        super().__init__(**settings)
+        with filling_cache():
+            super().__init__(**settings)
         self._defaults = given
         self._added: dict[str, list[Any]] = {}  # labels, or Arrow chunks of text
         self._failed: dict[str, list[Any]] = {}

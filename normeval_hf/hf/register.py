@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from normeval_hf import catalog
-from normeval_hf.errors import InputError
+from normeval_hf.errors import InputError, filling_cache
 
 
 def check_namespace(namespace: str) -> None:
@@ -13,6 +13,7 @@ def check_namespace(namespace: str) -> None:
         raise InputError(f"namespace {namespace!r} is not a Hub user or organization name.")
 
 
+@filling_cache()
 def register_modules(namespace: str) -> list[str]:
     """Copy each module into the cache that evaluate reads when the Hub has no such Space."""
     check_namespace(namespace)

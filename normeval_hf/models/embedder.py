@@ -11,6 +11,7 @@ import numpy as np
 import regex
 
 from normeval_hf.errors import InputError, cause, row_at
+from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.options import Options
 
 ENGLISH = "distilbert/distilbert-base-uncased"
@@ -40,8 +41,9 @@ class Embedder:
         if isinstance(self._source, str):
             from normeval_hf.models.encoder import load_encoder
 
-            self._encoder = load_encoder(self._source, options.device, options.precision)
-            self.name = "@".join(filter(None, [self._source, self._encoder.revision]))
+            checkpoint = Checkpoint.find("encoder", self._source)
+            self._encoder = load_encoder(checkpoint, options.device, options.precision)
+            self.name = f"{self._source}@{checkpoint.revision}"
             key: Hashable = self._encoder
         elif callable(getattr(source, "encode", None)):
             self.name = type(source).__name__
@@ -57,10 +59,10 @@ class Embedder:
     def settings(self) -> dict[str, object]:
         if self._encoder is None:
             return {"encoder": self.name}
-        precision = self._options.precision
         return {
             "encoder": self.name,
-            "precision": precision,
+            "pooling": self._encoder.pooling,
+            "precision": self._options.precision,
             "transformers": version("transformers"),
         }
 
@@ -80,7 +82,8 @@ class Embedder:
 
     def _encode(self, texts: list[str]) -> Iterator[np.ndarray]:
         options = self._options
-        how = (self._source, options.device, options.precision, options.batch_size)
+        source = self._source if options.scheduler else self._encoder or self._source
+        how = (source, options.device, options.precision, options.batch_size)
         if options.scheduler:
             from normeval_hf.models.parallel import on_cluster
 
@@ -113,7 +116,7 @@ def _encode(
     if isinstance(source, str):
         from normeval_hf.models.encoder import load_encoder
 
-        source = load_encoder(source, device, precision)
+        source = load_encoder(Checkpoint.find("encoder", source), device, precision)
     sized = batch_size and "batch_size" in inspect.signature(source.encode).parameters
     try:
         vectors = source.encode(texts, batch_size=batch_size) if sized else source.encode(texts)

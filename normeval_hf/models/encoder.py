@@ -1,88 +1,160 @@
-"""Texts to mean-pooled vectors through a transformers model."""
+"""Texts of any length to vectors, through a pretrained model."""
 
 import threading
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
-from normeval_hf.errors import InputError
 from normeval_hf.models import onednn, pretrained
+from normeval_hf.models.pretrained import Checkpoint
+from normeval_hf.models.sentence_files import SentenceLayout, read_layout
 
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _BATCH_TOKENS = {"cpu": 2048, "accelerator": 32768}
 _loading = threading.Lock()
 
 
 class Encoder:
-    def __init__(self, name: str, device: str | None, precision: str) -> None:
-        self.device = pretrained.pick_device(device)
-        with torch.random.fork_rng(devices=[]):  # unused heads draw random weights
-            model = pretrained.load("AutoModel", name, "encoder", dtype=_DTYPES[precision])
-            self.revision = pretrained.revision(name)
-            self.tokenizer = pretrained.load("AutoTokenizer", name, "encoder")
-            self._window = pretrained.window(self.tokenizer, model.config)
-            model = model.get_encoder() if model.config.is_encoder_decoder else model
-            self._model = model.to(self.device).eval()
-            onednn.accelerate(self._model)
-        self._tokenizing = threading.Lock()  # a call sets the tokenizer's truncation
+    """The mean of a transformer's last layer."""
+
+    pooling = "mean"
+
+    def __init__(self, checkpoint: Checkpoint, window: int | None, device: Any, dtype: Any) -> None:
+        self._tokenizer = checkpoint.load_tokenizer()
+        self.model = _load_transformer(checkpoint, dtype).to(device).eval()
+        self._device = device
+        self._window = window or pretrained.window(self._tokenizer, self.model.config)
+        special = self._tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
+        self._opening, self._closing = special.index(0), special[::-1].index(0)
+
+    def _tokenize(self, texts: list[str], **how: Any) -> list[list[int]]:
+        return list(self._tokenizer(texts, verbose=False, **how)["input_ids"])
+
+    def _chunks(self, ids: list[int]) -> list[list[int]]:
+        """Runs that fit the window, each between the special tokens."""
+        if len(ids) <= self._window:
+            return [ids] if ids else []
+        end = len(ids) - self._closing
+        size = self._window - self._opening - self._closing
+        return [
+            ids[: self._opening] + ids[start : min(start + size, end)] + ids[end:]
+            for start in range(self._opening, end, size)
+        ]
 
     def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
         """Each distinct token sequence runs once, beside others of its length, with no padding."""
-        with self._tokenizing:
-            chunks = self.tokenizer(
-                texts,
-                truncation=True,
-                max_length=self._window,
-                return_overflowing_tokens=True,
-                return_attention_mask=False,
-                return_token_type_ids=False,
-            )
         owners: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for ids, text in zip(
-            chunks["input_ids"], chunks["overflow_to_sample_mapping"], strict=True
-        ):
-            owners[tuple(ids)].append(text)
+        for text, ids in enumerate(self._tokenize(texts)):
+            for chunk in self._chunks(ids):
+                owners[tuple(chunk)].append(text)
         by_length = defaultdict(list)
-        for ids in sorted(filter(None, owners)):
-            by_length[len(ids)].append(ids)
-        sums = np.zeros((len(texts), self._model.config.hidden_size), np.float32)
+        for sequence in sorted(owners):
+            by_length[len(sequence)].append(sequence)
+        sums = np.zeros((len(texts), self.model.config.hidden_size), np.float32)
         tokens = np.zeros((len(texts), 1), np.float32)
-        budget = _BATCH_TOKENS.get(self.device.type, _BATCH_TOKENS["accelerator"])
+        budget = _BATCH_TOKENS.get(self._device.type, _BATCH_TOKENS["accelerator"])
         for length, sequences in by_length.items():
             size = batch_size or max(1, budget // length)
             for start in range(0, len(sequences), size):
                 batch = sequences[start : start + size]
-                for ids, total in zip(batch, self._summed(batch), strict=True):
-                    for text in owners[ids]:
+                for sequence, total in zip(batch, self._summed(batch), strict=True):
+                    for text in owners[sequence]:
                         sums[text] += total
                         tokens[text] += length
         return sums / np.maximum(tokens, 1)
 
     @torch.inference_mode()
     def _summed(self, batch: list[tuple[int, ...]]) -> np.ndarray:
-        states = self._model(input_ids=torch.tensor(batch, device=self.device)).last_hidden_state
+        states = self.model(input_ids=torch.tensor(batch, device=self._device)).last_hidden_state
         return states.float().sum(dim=1).cpu().numpy()
 
     def echo(self, texts: list[str]) -> list[str]:
         """What is left of the texts after the tokenizer has read them."""
-        with self._tokenizing, pretrained.quiet():
-            ids = self.tokenizer(texts, add_special_tokens=False)["input_ids"]
-            return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
+        ids = self._tokenize(texts, add_special_tokens=False)
+        return list(self._tokenizer.batch_decode(ids, skip_special_tokens=True))
 
 
-def load_encoder(name: str, device: str | None, precision: str) -> Encoder:
-    folder = Path(name)
-    if folder.is_file():
-        raise InputError(f"encoder {name!r} is a file. Give the folder that holds the model.")
-    saved = pretrained.revision(name) if folder.is_dir() else None
+class SentenceEncoder:
+    """A model with its own pooling, dense layers or prompt, run by sentence-transformers."""
+
+    pooling = "sentence-transformers"
+
+    def __init__(
+        self, checkpoint: Checkpoint, layout: SentenceLayout, device: Any, dtype: Any
+    ) -> None:
+        self._tokenizer = None
+        if layout.transformer:  # the library checks neither the tokenizer nor these weights
+            inner = replace(checkpoint, folder=layout.transformer)
+            self._tokenizer = inner.load_tokenizer()
+            _load_transformer(inner, dtype)
+        with pretrained.loading(checkpoint.role, checkpoint.name):
+            from sentence_transformers import SentenceTransformer
+
+            self.model = SentenceTransformer(
+                str(checkpoint.folder), device=str(device), model_kwargs={"dtype": dtype}
+            ).to(dtype)
+        self._running = threading.Lock()  # a call sets its tokenizer's truncation
+
+    def _pieces(self, text: str) -> list[tuple[str, int]]:
+        """Parts that fit the window, which the library would cut off, and their weights."""
+        if self._tokenizer is None:
+            return [(text, 1)]
+        prompt = self.model.prompts.get(self.model.default_prompt_name) or ""
+        tokens = len(self._tokenizer(prompt + text, verbose=False)["input_ids"])
+        if tokens <= self.model.max_seq_length or len(text) < 2:
+            return [(text, tokens)]
+        middle = len(text) // 2
+        cut = max(text.rfind(" ", middle // 2, middle), 0) or middle
+        return self._pieces(text[:cut]) + self._pieces(text[cut:])
+
+    def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
+        by_text = list(map(self._pieces, texts))
+        pieces, tokens = zip(*(piece for own in by_text for piece in own), strict=True)
+        with self._running:
+            vectors = self.model.encode(list(pieces), batch_size=batch_size or 32)
+        starts, weights = np.cumsum([0, *map(len, by_text[:-1])]), np.maximum(tokens, 1)[:, None]
+        return np.add.reduceat(vectors * weights, starts) / np.add.reduceat(weights, starts)
+
+    def echo(self, texts: list[str]) -> list[str]:
+        if self._tokenizer is None:
+            return texts
+        ids = self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+        return list(self._tokenizer.batch_decode(ids, skip_special_tokens=True))
+
+
+def _load_transformer(checkpoint: Checkpoint, dtype: Any) -> Any:
+    """Without a decoder or a pooler, which no embedding uses."""
+    from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING
+
+    encodes = type(checkpoint.load_config()) in MODEL_FOR_TEXT_ENCODING_MAPPING
+    model = checkpoint.load_model(
+        "AutoModelForTextEncoding" if encodes else "AutoModel",
+        may_lack=lambda _, weight: weight.startswith(("pooler.", "decoder.")),
+        dtype=dtype,
+    )
+    return model.get_encoder() if hasattr(model, "decoder") else model
+
+
+def load_encoder(
+    checkpoint: Checkpoint, device: str | None, precision: str
+) -> Encoder | SentenceEncoder:
     with _loading:
-        return _load(name, device, precision, saved)
+        return _load(checkpoint, device, precision)
 
 
-@lru_cache(maxsize=3)
-def _load(name: str, device: str | None, precision: str, saved: str | None) -> Encoder:
-    """`saved` is in the key so that a folder that was written again is read again."""
-    return Encoder(name, device, precision)
+@lru_cache(maxsize=3)  # a folder that was written again has another revision, and is read again
+def _load(checkpoint: Checkpoint, device: str | None, precision: str) -> Encoder | SentenceEncoder:
+    how = pretrained.pick_device(device), pretrained.torch_type(precision)
+    with pretrained.loading(checkpoint.role, checkpoint.name):
+        layout = read_layout(checkpoint.folder)
+    encoder: Encoder | SentenceEncoder
+    with torch.random.fork_rng(devices=[]):  # unused heads draw random weights
+        if layout.mean_only and layout.transformer:
+            encoder = Encoder(replace(checkpoint, folder=layout.transformer), layout.window, *how)
+        else:
+            encoder = SentenceEncoder(checkpoint, layout, *how)
+        onednn.accelerate(encoder.model)
+    return encoder

@@ -1,15 +1,20 @@
-"""A transformer classifier, fine-tuned afresh for each fold."""
+"""A transformer classifier, fine-tuned afresh for each fold.
 
-import gc
-import random
-import tempfile
+The recipe is Trainer's default: AdamW, a linear decay and clipping at 1. Trainer itself would take
+every GPU, and reset the state of a Trainer that the caller is running.
+"""
+
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count, islice
+from typing import Any
 
 import numpy as np
 
 from normeval_hf.models import pretrained
+from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.options import Options
 
 _ROLE = "classifier"
@@ -17,7 +22,8 @@ _ROLE = "classifier"
 
 @dataclass(frozen=True)
 class FineTuned:
-    model: str
+    name: str  # not a Checkpoint, whose folder may be another on a cluster's worker
+    revision: str
     epochs: float
     learning_rate: float
     batch_size: int
@@ -26,11 +32,13 @@ class FineTuned:
     precision: str
 
     @classmethod
-    def of(cls, model: str, options: Options) -> "FineTuned":
-        pretrained.load("AutoConfig", model, _ROLE)  # a wrong name fails before any training
-        pretrained.pick_device(options.device)
+    def of(cls, name: str, options: Options) -> "FineTuned":
+        checkpoint = Checkpoint.find(_ROLE, name)
+        with _seeded(options.seed, pretrained.pick_device(options.device)):
+            _with_new_head(checkpoint, 2)  # a broken model fails before any other work
         return cls(
-            model,
+            name,
+            checkpoint.revision,
             options.epochs,
             options.learning_rate,
             options.batch_size or 16,
@@ -41,79 +49,93 @@ class FineTuned:
 
     def __repr__(self) -> str:
         return (
-            f"hf:{self.model}@{pretrained.revision(self.model)}"
+            f"hf:{self.name}@{self.revision}"
             f"(epochs={self.epochs:g},learning_rate={self.learning_rate:g},"
             f"batch_size={self.batch_size},{self.precision})"
         )
 
     def fit_predict(self, train: list[str], labels: np.ndarray, test: list[str]) -> np.ndarray:
-        with pretrained.quiet(), _own_randomness(), tempfile.TemporaryDirectory() as folder:
-            predictions = self._run(train, labels, test, folder)
-        gc.collect()  # a Trainer holds its model in reference cycles
-        return predictions
-
-    def _run(
-        self, train: list[str], labels: np.ndarray, test: list[str], folder: str
-    ) -> np.ndarray:
         import torch
-        from transformers import PrinterCallback, Trainer, TrainingArguments, set_seed
 
-        set_seed(self.seed)  # both sides start from the same head
-        tokenizer = pretrained.load("AutoTokenizer", self.model, _ROLE)
-        model = pretrained.load(
-            "AutoModelForSequenceClassification",
-            self.model,
-            _ROLE,
-            num_labels=int(labels.max()) + 1,
-            ignore_mismatched_sizes=True,
-            problem_type="single_label_classification",
-            dtype=torch.float32,
-        )
-        if tokenizer.pad_token is None:
-            tokenizer.pad_token = tokenizer.eos_token
-            model.config.pad_token_id = tokenizer.pad_token_id
-        longest = pretrained.window(tokenizer, model.config)
-        train_ids, test_ids = (
-            tokenizer(texts, truncation=True, max_length=longest)["input_ids"]
-            for texts in (train, test)
-        )
-        arguments = TrainingArguments(
-            folder,
-            num_train_epochs=self.epochs,
-            learning_rate=self.learning_rate,
-            per_device_train_batch_size=self.batch_size,
-            per_device_eval_batch_size=4 * self.batch_size,
-            seed=self.seed,
-            use_cpu=self.device == "cpu",
-            bf16=self.precision == "bf16",
-            fp16=self.precision == "fp16",
-            save_strategy="no",
-            logging_strategy="no",
-            report_to="none",
-            disable_tqdm=True,
-            log_level="critical",
-        )
-        rows = [
-            {"input_ids": ids, "labels": label}
-            for ids, label in zip(train_ids, labels.tolist(), strict=True)
-        ]
-        trainer = Trainer(model, arguments, train_dataset=rows, processing_class=tokenizer)
-        trainer.remove_callback(PrinterCallback)
-        trainer.train()
-        logits = trainer.predict([{"input_ids": ids} for ids in test_ids]).predictions
-        trainer.accelerator.free_memory()
-        return (logits[0] if isinstance(logits, tuple) else logits).argmax(axis=1)
+        device = pretrained.pick_device(self.device)
+        with _seeded(self.seed, device):  # both sides start from the same head
+            checkpoint = Checkpoint.find(_ROLE, self.name)
+            model, tokenizer = _with_new_head(checkpoint, int(labels.max()) + 1)
+            longest = pretrained.window(tokenizer, model.config)
+            dtype = pretrained.torch_type(self.precision)
+
+            def logits(texts: list[str]) -> Any:
+                batch = tokenizer(
+                    texts, padding=True, truncation=True, max_length=longest, return_tensors="pt"
+                ).to(device)
+                with torch.autocast(device.type, dtype, enabled=self.precision != "fp32"):
+                    return model(batch["input_ids"], batch["attention_mask"]).logits.float()
+
+            steps = math.ceil(self.epochs * math.ceil(len(train) / self.batch_size))
+            optimizer = torch.optim.AdamW(
+                model.to(device).train().parameters(),
+                self.learning_rate,
+                weight_decay=0,
+                fused=True,
+            )
+            decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
+            scaler = torch.amp.GradScaler(device.type, enabled=self.precision == "fp16")
+            for rows in islice(self._batches(len(train)), steps):
+                targets = torch.tensor(labels[rows], device=device)
+                loss = torch.nn.functional.cross_entropy(logits([train[r] for r in rows]), targets)
+                scaler.scale(loss).backward()
+                scaler.unscale_(optimizer)
+                torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+                scaler.step(optimizer)
+                scaler.update()
+                decay.step()
+                optimizer.zero_grad()
+            model.eval()
+            with torch.no_grad():
+                starts = range(0, len(test), self.batch_size)
+                scores = [logits(test[start : start + self.batch_size]) for start in starts]
+        return torch.cat(scores).argmax(dim=1).cpu().numpy()
+
+    def _batches(self, rows: int) -> Iterator[np.ndarray]:
+        for epoch in count():
+            order = np.random.default_rng([self.seed, epoch]).permutation(rows)
+            yield from np.split(order, range(self.batch_size, rows, self.batch_size))
+
+
+def _with_new_head(checkpoint: Checkpoint, classes: int) -> tuple[Any, Any]:
+    """The model and its tokenizer. A head that the checkpoint has was for other classes."""
+    import torch
+
+    def in_head(model: Any, weight: str) -> bool:
+        return not weight.startswith(f"{model.base_model_prefix}.") or ".pooler." in weight
+
+    tokenizer = checkpoint.load_tokenizer()
+    model = checkpoint.load_model(
+        "AutoModelForSequenceClassification", in_head, num_labels=classes, dtype=torch.float32
+    )
+    body = set(model.base_model.modules())
+    for layer in model.modules():
+        for weight in () if layer in body else layer.parameters(recurse=False):
+            if weight.ndim > 1:
+                torch.nn.init.normal_(weight, std=getattr(model.config, "initializer_range", 0.02))
+            else:  # a bias, or a layer norm's scale
+                torch.nn.init.constant_(weight, 0 if weight is getattr(layer, "bias", None) else 1)
+    if tokenizer.pad_token is None:
+        tokenizer.pad_token = tokenizer.eos_token
+    model.config.pad_token_id = tokenizer.pad_token_id
+    return model, tokenizer
 
 
 @contextmanager
-def _own_randomness() -> Iterator[None]:
-    """Trainer seeds the global generators; the caller gets theirs back."""
+def _seeded(seed: int, device: Any) -> Iterator[None]:
+    """The caller gets their generators back, and may be inside a `no_grad` of their own."""
     import torch
 
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    try:
-        with torch.random.fork_rng():
-            yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+    others = [] if device.type == "cpu" else [device]
+    forked = torch.random.fork_rng(others, device_type=device.type)
+    with pretrained.quiet(), forked, torch.inference_mode(False), torch.enable_grad():
+        torch.default_generator.manual_seed(seed)
+        for other in others:
+            state = torch.Generator(other).manual_seed(seed).get_state()
+            torch.get_device_module(other).set_rng_state(state, other)
+        yield

@@ -1,17 +1,20 @@
-"""Loading a transformers model without its chatter, onto the right device."""
+"""Loading a transformers model whole or not at all, without its chatter."""
 
 import hashlib
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from normeval_hf.errors import InputError, cause
+from normeval_hf.models.snapshot import model_folder
 
 # transformers' lazy imports, logging level and weight loading are not safe across threads.
 _loading = threading.RLock()
+_BLANK = 10  # a tokenizer that found no vocabulary has a few entries, and says nothing
 
 
 @contextmanager
@@ -30,37 +33,86 @@ def quiet() -> Iterator[None]:
                 logging.enable_progress_bar()
 
 
-def load(auto_class: str, name: str, role: str, **settings: Any) -> Any:
-    """A tokenizer or model. A cached copy is used as it is, so no network is needed twice."""
-    with quiet():
+@contextmanager
+def loading(role: str, name: str) -> Iterator[None]:
+    try:
+        with quiet():
+            yield
+    except Exception as error:
+        raise InputError(f"{role} {name!r} cannot be loaded: {cause(error)}.") from error
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    role: str  # encoder, classifier or normalizer
+    name: str
+    folder: Path
+    revision: str  # a Hub model's commit, or a digest of a folder's files' sizes and times
+
+    @classmethod
+    def find(cls, role: str, name: str) -> "Checkpoint":
+        with loading(role, name):
+            folder = model_folder(name)
+            if not Path(name).expanduser().is_dir():
+                return cls(role, name, folder, folder.name[:8])
+            files = sorted(path for level in ("*", "*_*/*") for path in folder.glob(level))
+            stamps = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files]
+        return cls(role, name, folder, hashlib.sha256(repr(stamps).encode()).hexdigest()[:8])
+
+    def _load(self, auto_class: str, **settings: Any) -> Any:
         import transformers
 
         loader = getattr(transformers, auto_class).from_pretrained
-        try:
+        return loader(str(self.folder), trust_remote_code=False, **settings)
+
+    def load_config(self) -> Any:
+        with loading(self.role, self.name):
+            if not (self.folder / "config.json").is_file():
+                raise InputError(f"{self.folder} has no config.json")
+            return self._load("AutoConfig")
+
+    def load_tokenizer(self) -> Any:
+        self.load_config()
+        with loading(self.role, self.name):
             try:
-                return loader(name, local_files_only=True, trust_remote_code=False, **settings)
-            except (OSError, ValueError):
-                if Path(name).exists():
-                    raise
-                return loader(name, trust_remote_code=False, **settings)
-        except Exception as error:
-            raise InputError(
-                f"{role} {name!r} could not be loaded ({cause(error)}). "
-                "Give a Hub id that this machine can reach, or a folder that holds the model."
-            ) from error
+                tokenizer = self._load("AutoTokenizer")
+            except Exception as error:
+                raise InputError(
+                    f"its tokenizer files are missing or damaged in {self.folder} ({cause(error)})"
+                ) from error
+            if len(tokenizer) - len(tokenizer.get_added_vocab()) < _BLANK:
+                raise InputError(
+                    f"its tokenizer files are missing from {self.folder}; download the model "
+                    "again, or save the tokenizer there with tokenizer.save_pretrained"
+                )
+            return tokenizer
 
-
-def revision(name: str) -> str | None:
-    """The commit of a Hub model's cached copy, or a digest of a folder's files' sizes and times."""
-    if Path(name).is_dir():
-        files = sorted(
-            (f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in Path(name).iterdir()
-        )
-        return hashlib.sha256(repr(files).encode()).hexdigest()[:8]
-    from huggingface_hub import try_to_load_from_cache
-
-    config = try_to_load_from_cache(name, "config.json")
-    return Path(config).parent.name[:8] if isinstance(config, str) else None
+    def load_model(
+        self,
+        auto_class: str,
+        may_lack: Callable[[Any, str], bool] = lambda model, weight: False,
+        **settings: Any,
+    ) -> Any:
+        """transformers fills the weights that a checkpoint lacks at random, and only logs it."""
+        with loading(self.role, self.name):
+            try:
+                model, found = self._load(
+                    auto_class, output_loading_info=True, ignore_mismatched_sizes=True, **settings
+                )
+            except (ValueError, MemoryError):  # such as an architecture that lacks this role
+                raise
+            except Exception as error:
+                raise InputError(
+                    f"its weights are missing, damaged or half-downloaded in {self.folder} "
+                    f"({cause(error)}); download the model again"
+                ) from error
+            weights = {*found["missing_keys"], *(name for name, *_ in found["mismatched_keys"])}
+            if lacking := sorted(weight for weight in weights if not may_lack(model, weight)):
+                raise InputError(
+                    f"the checkpoint lacks {len(lacking):,} of the weights that "
+                    f"{type(model).__name__} uses, such as {lacking[0]}"
+                )
+            return model
 
 
 def pick_device(name: str | None) -> Any:
@@ -74,9 +126,15 @@ def pick_device(name: str | None) -> Any:
         raise InputError(f"device {name!r} is not available ({cause(error)}).") from error
 
 
+def torch_type(precision: str) -> Any:
+    import torch
+
+    return {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[precision]
+
+
 def window(tokenizer: Any, config: Any) -> int:
     """The most tokens that the model reads at once."""
-    positions = getattr(config, "max_position_embeddings", 512)
+    positions = getattr(config, "max_position_embeddings", -1)
     if "roberta" in config.model_type or config.model_type in ("mpnet", "camembert"):
         positions -= 2  # these count positions from after the padding index
-    return int(min(tokenizer.model_max_length, positions))
+    return int(min(tokenizer.model_max_length, positions if positions > 0 else 512))

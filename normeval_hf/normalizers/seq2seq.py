@@ -9,8 +9,9 @@ from normeval_hf.options import Options
 
 def from_model(name: str, options: Options) -> Normalizer:
     device = pretrained.pick_device(options.device)
-    model = pretrained.load("AutoModelForSeq2SeqLM", name, "normalizer").to(device).eval()
-    tokenizer = pretrained.load("AutoTokenizer", name, "normalizer")
+    checkpoint = pretrained.Checkpoint.find("normalizer", name)
+    tokenizer = checkpoint.load_tokenizer()
+    model = checkpoint.load_model("AutoModelForSeq2SeqLM").to(device).eval()
     size = options.batch_size or 128
 
     def generate(words: list[str]) -> Iterator[str]:
@@ -23,4 +24,4 @@ def from_model(name: str, options: Options) -> Normalizer:
                 made = model.generate(ids, attention_mask=mask, do_sample=False, max_new_tokens=64)
             yield from map(str.strip, tokenizer.batch_decode(made, skip_special_tokens=True))
 
-    return Normalizer(name, words=generate, version=pretrained.revision(name))
+    return Normalizer(name, words=generate, version=checkpoint.revision)

@@ -1,6 +1,8 @@
 """spaCy's English lemmatizer, which reads each word in its sentence."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from normeval_hf.normalizers.base import Normalizer, Tool, versions
@@ -8,6 +10,9 @@ from normeval_hf.options import Options
 from normeval_hf.text.words import WORD, fold, has_letter
 
 _MODEL = "en_core_web_sm"
+# spaCy refuses a million characters, and needs gigabytes well before; a long row is cut at a space.
+_PIECE = re.compile(r".{1,50000}(?:\Z|\s)|.{1,50000}", re.DOTALL)
+_BATCH_CHARACTERS = 250_000
 
 
 def _in_place(document: Any, folded: bool) -> str:
@@ -28,8 +33,11 @@ def _build(options: Options) -> Normalizer:
     pipeline = spacy.load(_MODEL, exclude=["parser", "ner"])
 
     def lemmatize(texts: list[str]) -> Iterator[str]:
-        documents = pipeline.pipe((text.replace("’", "'") for text in texts), batch_size=256)
-        return (_in_place(document, options.tokenizer == "words") for document in documents)
+        rows = [_PIECE.findall(text.replace("’", "'")) for text in texts]
+        size = max(2, _BATCH_CHARACTERS // max(1000, *map(len, texts)))
+        documents = pipeline.pipe(chain.from_iterable(rows), batch_size=size)
+        done = (_in_place(document, options.tokenizer == "words") for document in documents)
+        return ("".join(islice(done, len(row))) for row in rows)
 
     version = f"{versions('spacy')}+{_MODEL}-{pipeline.meta['version']}"
     return Normalizer("spacy", texts=lemmatize, version=version)

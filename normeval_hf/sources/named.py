@@ -8,7 +8,7 @@ from typing import Any
 import datasets
 
 from normeval_hf import catalog
-from normeval_hf.errors import counted, unknown
+from normeval_hf.errors import counted, filling_cache, unknown
 from normeval_hf.sources.builder import UNLABELLED, CorpusBuilder
 
 _OURS = "normeval_hf"
@@ -36,7 +36,7 @@ def load_corpus(
     name: str, language: str | None = None, data_dir: Any = None, split: str | None = None
 ) -> datasets.Dataset:
     """A corpus with all its splits joined, or one split. `info.config_name` is its language."""
-    with no_bars():
+    with no_bars(), filling_cache():
         builder = builder_class(name)(language, data_dir)
         builder.download_and_prepare()
         splits = builder.as_dataset(in_memory=True)

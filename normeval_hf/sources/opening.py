@@ -105,7 +105,7 @@ def _from_path(name: str, reading: Reading, normalized_columns: Sequence[str]) -
         from normeval_hf.sources.stored import load_stored
 
         reading.only("a dataset", "_column", "split", "config")
-        dataset = load_stored(str(path), reading.config, reading.split)
+        dataset = load_stored(str(path) if path.is_dir() else name, reading.config, reading.split)
         return replace(_from_dataset(dataset, reading, normalized_columns), name=name)
     if not name or not (path.exists() or path.suffix or "/" in name):
         raise unknown("corpus or file", name[:80], catalog.corpus_names())

@@ -6,7 +6,7 @@ from typing import Any
 import datasets
 import pyarrow as pa
 
-from normeval_hf.errors import InputError, cause, unknown
+from normeval_hf.errors import InputError, cause, check_cache, unknown
 from normeval_hf.sources.named import no_bars
 
 
@@ -18,6 +18,7 @@ def load_stored(name: str, config: str | None, split: str | None) -> Any:
                 return datasets.load_from_disk(name)
             return datasets.load_dataset(name, config, split=split)
     except Exception as error:
+        check_cache(error)
         place = "as a dataset folder" if Path(name).is_dir() else "as a file, or from the Hub"
         raise InputError(f"Cannot load {name!r} {place}: {cause(error)}.") from error
 

@@ -1,0 +1,49 @@
+"""What a sentence-transformers model declares in files that transformers never reads."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from normeval_hf.errors import InputError
+
+
+@dataclass(frozen=True)
+class SentenceLayout:
+    transformer: Path | None  # its folder; a model of static embeddings has none
+    window: int | None
+    mean_only: bool  # nothing but mean pooling, so the library need not be imported to run it
+
+
+def read_layout(folder: Path) -> SentenceLayout:
+    if not (folder / "modules.json").is_file():
+        return SentenceLayout(folder, None, True)
+    modules = _read(folder / "modules.json")
+    for module in modules:
+        if not module["type"].startswith("sentence_transformers."):
+            raise InputError(f"its module {module['type']} is its own code; give it as an object")
+    kinds = [module["type"].rpartition(".")[2] for module in modules]
+    homes = {kind: folder / module["path"] for kind, module in zip(kinds, modules, strict=True)}
+    for kind in homes.keys() & {"Pooling", "Dense"}:
+        if not (homes[kind] / "config.json").is_file():
+            raise InputError(f"it is half-downloaded, without {homes[kind] / 'config.json'}")
+    if kinds[0] != "Transformer":
+        return SentenceLayout(None, None, False)
+    reader = _read(homes["Transformer"] / "sentence_bert_config.json")
+    whole = _read(folder / "config_sentence_transformers.json")
+    mean_only = (
+        kinds[1:] in (["Pooling"], ["Pooling", "Normalize"])
+        and _switched_on(reader) == {"max_seq_length"}
+        and _switched_on(_read(homes["Pooling"] / "config.json")) - {"include_prompt"}
+        == {"word_embedding_dimension", "pooling_mode_mean_tokens"}
+        and not _switched_on(whole) & {"default_prompt_name", "truncate_dim"}
+    )
+    return SentenceLayout(homes["Transformer"], reader.get("max_seq_length"), mean_only)
+
+
+def _read(path: Path) -> Any:
+    return json.loads(path.read_text("utf-8")) if path.is_file() else {}
+
+
+def _switched_on(settings: dict[str, Any]) -> set[str]:
+    return {name for name, value in settings.items() if value}
