@@ -228,8 +228,8 @@ def test_fine_tuning(sample, tiny):
     import torch
 
     labels = ["compound", "complex"] * 20
-    joints = ["but", "when"] * 20
-    marked = [f"{text[:15]} {joint}" for text, joint in zip(sample[0], joints, strict=False)]
+    joints = ["but " * 3, "when " * 3] * 20  # an untrained model needs a loud sign
+    marked = [joint + text[:8] for text, joint in zip(sample[0], joints, strict=False)]
     options = {
         "classifiers": [f"hf:{tiny['electra']}"],
         "epochs": 12,

@@ -67,9 +67,10 @@ class FineTuned:
             def logits(texts: list[str]) -> Any:
                 batch = tokenizer(
                     texts, padding=True, truncation=True, max_length=longest, return_tensors="pt"
-                ).to(device)
+                )
+                inputs = {key: batch[key].to(device) for key in ("input_ids", "attention_mask")}
                 with torch.autocast(device.type, dtype, enabled=self.precision != "fp32"):
-                    return model(batch["input_ids"], batch["attention_mask"]).logits.float()
+                    return model(**inputs).logits.float()
 
             steps = math.ceil(self.epochs * math.ceil(len(train) / self.batch_size))
             optimizer = torch.optim.AdamW(
