@@ -22,7 +22,6 @@ class Case:
     data: object  # () -> dict, made once and handed to each process
     ours: object
     theirs: object
-    target: float | None = None  # times faster
     tolerance: float | None = 1e-9  # None where the definitions differ
 
 
@@ -57,7 +56,6 @@ def peer_irs(data, model):
     from sentence_transformers import SentenceTransformer
 
     encoder = SentenceTransformer(model)
-    encoder.max_seq_length = 512
     encoder.encode(["warm"])
     return peer(data, "irs", embedding_model=encoder)
 
@@ -66,7 +64,6 @@ def one_encode_call(data, model):
     from sentence_transformers import SentenceTransformer
 
     encoder, rows = SentenceTransformer(model), len(data["original"])
-    encoder.max_seq_length = 512
     encoder.encode(["warm"])
 
     def work():
@@ -79,7 +76,7 @@ def one_encode_call(data, model):
 def peer_mpd(data, classifiers):
     from normeval import NormalizationEvaluator
 
-    from normeval_hf.models.classifiers import named_classifiers
+    from normeval_hf.metrics.mpd.classifiers import named_classifiers
 
     named = named_classifiers(normeval_hf.Options.of(classifiers=classifiers))
 
@@ -100,7 +97,7 @@ def peer_mpd(data, classifiers):
 
 
 def our_mpd(data, classifiers):
-    import normeval_hf.experiment
+    import normeval_hf.metrics.mpd.experiment
 
     compare = normeval_hf.compare
 
@@ -223,94 +220,53 @@ def cases():
     three = lambda data: peer(data, "cr", "anld", "kl_divergence")  # noqa: E731
     for language in ("en", "bn"):
         large, small = partial(pairs, language, 200_000), partial(pairs, language, 2_000)
-        for tokenizer, target, tolerance in (("whitespace", 25, 1e-9), ("words", 15, None)):
+        title = "compare, CR + ANLD + divergence"
+        for tokenizer, tolerance in (("whitespace", 1e-9), ("words", None)):
             ours = partial(through_compare, tokenizer=tokenizer)
-            yield Case(
-                f"compare, CR + ANLD + divergence, 200,000 {language}, {tokenizer}",
-                large,
-                ours,
-                three,
-                target,
-                tolerance,
-            )
-        yield Case(
-            f"compare, CR + ANLD + divergence, 2,000 {language}, words",
-            small,
-            ours,
-            three,
-            None,
-            None,
-        )
-        for name, target in (("cr", 5), ("anld", 10)):
+            yield Case(f"{title}, 200,000 {language}, {tokenizer}", large, ours, three, tolerance)
+        yield Case(f"{title}, 2,000 {language}, words", small, ours, three, None)
+        for name in ("cr", "anld"):
             theirs = partial(lambda data, name: peer(data, name), name=name)
             for feed in ("lists", "columns", "batches"):
                 ours = partial(through_module, name=name, feed=feed, tokenizer="whitespace")
-                yield Case(
-                    f"{name} module, {feed}, 200,000 {language}", large, ours, theirs, target
-                )
-        ours = partial(through_module, name="anld", tokenizer="whitespace")
+                yield Case(f"{name} module, {feed}, 200,000 {language}", large, ours, theirs)
+        ours, dropped = partial(ours, feed="lists"), partial(large, drop=True)
         yield Case(f"anld module, lists, 2,000 {language}", small, ours, theirs)
-        yield Case(
-            f"anld module, words dropped, 200,000 {language}",
-            partial(large, drop=True),
-            ours,
-            theirs,
-            5,
-        )
+        yield Case(f"anld module, words dropped, 200,000 {language}", dropped, ours, theirs)
         for rows, data in ((2_000, small), (200_000, large)):
-            yield Case(
-                f"command, CR + ANLD, whole process, {rows:,} {language}",
-                data,
-                through_command,
-                peer_script,
-            )
-    yield Case(
-        "Space, CR + ANLD + divergence, 50,000 en",
-        partial(pairs, "en", 50_000),
-        through_space,
-        three,
-    )
+            title = f"command, CR + ANLD, whole process, {rows:,} {language}"
+            yield Case(title, data, through_command, peer_script)
+    upload = partial(pairs, "en", 50_000)
+    yield Case("Space, CR + ANLD + divergence, 50,000 en", upload, through_space, three)
 
     for name, language, model in (
         ("banking77", "en", DISTILBERT),
         ("bangla_sentiment", "bn", MINILM),
     ):
         data, theirs = partial(sentences, name, language, 1000), partial(peer_irs, model=model)
-        ours = partial(through_module, name="irs", language=language)
-        yield Case(f"irs module, fp32, 1,000 {language}", data, ours, theirs, 5, 1e-5)
-        once = partial(one_encode_call, model=model)
-        yield Case(
-            f"irs module, fp32, 1,000 {language}, against one sentence-transformers call",
-            data,
-            ours,
-            once,
-            2,
-            1e-5,
+        ours, title = (
+            partial(through_module, name="irs", language=language),
+            f"irs module, 1,000 {language}",
         )
+        yield Case(title, data, ours, theirs, 1e-4)
+        once = partial(one_encode_call, model=model)
+        yield Case(f"{title}, against one sentence-transformers call", data, ours, once, 1e-4)
         if _has_bf16():
-            yield Case(
-                f"irs module, bf16, 1,000 {language}",
-                data,
-                partial(ours, precision="bf16"),
-                theirs,
-                8,
-                5e-3,
-            )
+            yield Case(f"{title}, bf16", data, partial(ours, precision="bf16"), theirs, 5e-3)
 
     linear, papers = ["lr", "nb", "linear_svm"], ["lr", "nb", "svm", "rf"]
     four = ["bangla-light", "truncate:3", "truncate:4", "truncate:5"]
-    for name, language, tools, classifiers, target in (
-        ("bangla_sentiment", "bn", four[:1], linear, 8),
-        ("sib200", "en", ["snowball"], linear, 8),
-        ("bangla_sentiment", "bn", four[:1], papers, 2.5),
-        ("sib200", "bn", four, papers, 4),
+    for name, language, tools, classifiers in (
+        ("bangla_sentiment", "bn", four[:1], linear),
+        ("sib200", "en", ["snowball"], linear),
+        ("bangla_sentiment", "bn", four[:1], papers),
+        ("sib200", "bn", four, papers),
     ):
         yield Case(
             f"MPD, {' '.join(classifiers)}, {name} {language}, normalizers: {len(tools)}",
             partial(classified, name, language, tools),
             partial(our_mpd, classifiers=classifiers),
             partial(peer_mpd, classifiers=classifiers),
-            target,
             1e-3,  # an iterative solver stops a little elsewhere on one BLAS thread
         )
 

@@ -13,7 +13,7 @@ import joblib
 import texts
 
 import normeval_hf
-from normeval_hf.scoring import score_texts
+from normeval_hf.scoring.given_texts import score_texts
 
 CORPORA = {"bn": "bangla_sentiment", "en": "sib200"}
 ROWS = 300
@@ -41,7 +41,7 @@ def draw_trial(case, pool, language, seed):
 
 def ours_fires(original, normalized, labels):
     options = normeval_hf.Options.of(workers=1)
-    result, _ = score_texts(["mpd"], options, None, normalized, original, labels=labels)
+    result, _ = score_texts(["mpd"], options, normalized, original, labels=labels)
     return result["mpd_p_value"] < 0.05
 
 

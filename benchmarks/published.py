@@ -2,11 +2,22 @@
 
 import string
 import unicodedata
+from pathlib import Path
 
+import datasets
 import texts
 
 import normeval_hf
+from normeval_hf.corpus.named.download import Remote, fetch, github
 
+FLORES_SOURCE = (
+    "AleksandarPetrov/tokenization-fairness",
+    "365c3f85bdb302fdcf6d389f5f1651e4ef041741",
+)
+FLORES_SHA256 = {
+    "dev": "51a25f527fd81f428b6933d85a2f5e5544af92aa82042c7fbf0c4120327fba0a",
+    "devtest": "612e9fbe87997617c0fa8fa8929654a4f49b728d96738112c2b86ef6a1d78d88",
+}
 SENTIMENT = {
     "cr": 1.2815534,
     "divergence_kl": 8.2628301,
@@ -42,12 +53,21 @@ def sentiment(classifiers=None):
     return report.results["bnltk"]
 
 
+def flores_lines(split):
+    name = f"{split}/eng_Latn.{split}"
+    path = texts.DATA / "flores200" / name
+    if not path.exists():
+        source = Remote(
+            name, github(*FLORES_SOURCE, f"flores200_dataset/{name}"), FLORES_SHA256[split]
+        )
+        path = fetch(source, Path(datasets.config.HF_DATASETS_CACHE))
+    return path.read_text("utf-8").splitlines()
+
+
 def cleaned_flores():
     """NFKC, lower case, no combining marks, no ASCII punctuation."""
     for split in ("dev", "devtest"):
-        for line in (
-            (texts.DATA / "flores200" / split / f"eng_Latn.{split}").read_text("utf-8").splitlines()
-        ):
+        for line in flores_lines(split):
             letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", line).lower())
             kept = (
                 c for c in letters if not unicodedata.combining(c) and c not in string.punctuation

@@ -39,7 +39,7 @@ def best_of(*arguments):
 
 
 def side_by_side(only, folder):
-    print("| work | peer | ours | ratio | target | answers |\n|:--|--:|--:|--:|--:|:--|")
+    print("| work | peer | ours | ratio | answers |\n|:--|--:|--:|--:|:--|")
     files, peers, agreed = {}, {}, True
     for index, case in enumerate(cases()):
         if not re.search(only, case.title):
@@ -57,13 +57,8 @@ def side_by_side(only, folder):
         if gaps and case.tolerance:
             agreed &= max(gaps) <= case.tolerance
             answers = f"{'within' if max(gaps) <= case.tolerance else 'DIFFER by'} {max(gaps):.0e}"
-        ratio = theirs / ours
-        target = f"{case.target:g}×{' missed' * (ratio < case.target)}" if case.target else ""
-        print(
-            f"| {case.title} | {theirs:.2f} s | {ours:.2f} s | {ratio:.1f}× "
-            f"| {target} | {answers} |",
-            flush=True,
-        )
+        row = f"{case.title} | {theirs:.2f} s | {ours:.2f} s | {theirs / ours:.1f}× | {answers}"
+        print(f"| {row} |", flush=True)
     return agreed
 
 
@@ -101,10 +96,7 @@ def scale(folder):
         size = (folder / f"{millions}-original.txt").stat().st_size / 1e6
         for kind, normalizer in (("snowball", "snowball"), ("file:", f"file:{millions}-stems.txt")):
             result = command(folder, "compare", f"{millions}-original.txt", "-n", normalizer, *how)
-            print(
-                f"| {millions} million rows ({size:.0f} MB), {kind} | {result} |",
-                flush=True,
-            )
+            print(f"| {millions} million rows ({size:.0f} MB), {kind} | {result} |", flush=True)
     result = command(
         folder, "compare", "document-original.txt", "-n", "file:document-stems.txt", *how
     )

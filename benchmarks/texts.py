@@ -1,4 +1,4 @@
-"""Real text for the benchmarks, from the folder of public corpora beside the checkout."""
+"""Real text for the benchmarks, from the folder of public corpora, or else downloaded."""
 
 import os
 import random
@@ -17,7 +17,9 @@ _POOLS = {
 
 def corpus(name, language):
     with warnings.catch_warnings(action="ignore"):
-        return normeval_hf.load_corpus(name, language, None if name == "sample" else DATA / name)
+        return normeval_hf.load_corpus(
+            name, language, DATA / name if (DATA / name).is_dir() else None
+        )
 
 
 def labelled(name, language):

@@ -1,31 +1,8 @@
-"""The Space: try a normalizer on a sentence, or compare several on a corpus."""
+"""The Space's entry point. It runs as a script there, so its import is by the installed name."""
 
-from typing import Any
+from normeval_hf.spaces_app import page, serving  # type: ignore[import-not-found]
 
-import gradio as gr
-
-from normeval_hf.spaces_app import compare_tab, serving, try_tab
-
-
-def build() -> gr.Blocks:
-    with serving.blocks("normeval-hf") as page:
-        gr.Markdown(
-            "# Should I stem or lemmatize?\n"
-            "See what a normalizer gains on your text, and what it breaks."
-        )
-        with gr.Tab("Try it"):
-            try_tab.build(page)
-        with gr.Tab("Compare"):
-            compare_tab.build(page)
-    return page
-
-
-demo = build()
-
-
-def launch(**where: Any) -> None:
-    serving.launch(demo, **where)
-
+demo = page.build()
 
 if __name__ == "__main__":
-    launch()
+    serving.launch(demo)

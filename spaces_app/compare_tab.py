@@ -2,25 +2,29 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 import pyarrow as pa
 
-from normeval_hf import catalog, compare, metric
-from normeval_hf.errors import InputError
-from normeval_hf.files import columns
-from normeval_hf.files.labels import labels_of
-from normeval_hf.files.tables import SUFFIXES
-from normeval_hf.files.workbook import open_sheets
+from normeval_hf import compare
+from normeval_hf.core import catalog
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.progress import Step
+from normeval_hf.corpus import headings
+from normeval_hf.corpus.labels import labels_of
+from normeval_hf.corpus.readers.files import SUFFIXES
+from normeval_hf.corpus.readers.workbook import open_sheets
 from normeval_hf.normalizers.choose import defaults
-from normeval_hf.progress import Step
 from normeval_hf.report.report import SUFFIXES as FORMATS
 from normeval_hf.report.report import Report
-from normeval_hf.spaces_app import offer, serving
-from normeval_hf.spaces_app.uploads import read_upload
+from normeval_hf.scoring import metric
+
+from . import offer, serving
+from .uploads import read_upload
 
 _EXAMPLES = {
     "Bangla example": ("bn", ["bangla-light", "truncate:4"]),
@@ -89,17 +93,17 @@ def run(
 
 
 def _model_rows(table: pa.Table, text_column: str | None, label_column: str | None) -> int:
-    text = columns.find_column(table, text_column) if text_column else columns.text_column(table)
+    text = headings.find_column(table, text_column) if text_column else headings.text_column(table)
     label = (
-        columns.find_column(table, label_column)
+        headings.find_column(table, label_column)
         if label_column
-        else columns.label_column(table, [text])
+        else headings.label_column(table, [text])
     )
     if label and len(set(map(str, labels_of(table, label)[0]))) > serving.MAX_CLASSES:
         raise InputError(
             f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
         )
-    characters = sum(map(len, columns.texts_of(table, text).to_pylist())) / table.num_rows
+    characters = sum(map(len, headings.texts_of(table, text).to_pylist())) / table.num_rows
     return min(serving.MODEL_ROWS, int(serving.MODEL_CHARACTERS / max(characters, 1)))
 
 
@@ -123,12 +127,13 @@ def _inspect(upload: str | None, sheet: str | None = None) -> tuple[Any, ...]:
                 with open_sheets(Path(upload)) as book:
                     sheets = list(book)
             sheet = sheet if sheet in sheets else next(iter(sheets), None)
-            with suppress(*[InputError] * (len(sheets) > 1)):  # the visitor can pick another sheet
+            can_pick_another = len(sheets) > 1
+            with suppress(InputError) if can_pick_another else nullcontext():
                 table = read_upload(upload, sheet)
                 names = table.column_names
                 with suppress(InputError):
-                    text = columns.text_column(table)
-                    label = columns.label_column(table, [text])
+                    text = headings.text_column(table)
+                    label = headings.label_column(table, [text])
     return (
         gr.Column(visible=bool(upload)),
         gr.Dropdown(choices=sheets, value=sheet if sheets else None, visible=len(sheets) > 1),
@@ -141,6 +146,10 @@ def _inspect(upload: str | None, sheet: str | None = None) -> tuple[Any, ...]:
 @serving.plain_errors
 def _for_language(language: str) -> gr.CheckboxGroup:
     return gr.CheckboxGroup(choices=offer.normalizers(language), value=defaults(language))
+
+
+def _fill(code: str, names: list[str]) -> tuple[object, ...]:
+    return "sample", None, code, gr.CheckboxGroup(choices=offer.normalizers(code), value=names)
 
 
 def build(page: gr.Blocks) -> None:
@@ -193,14 +202,6 @@ def build(page: gr.Blocks) -> None:
     page.load(
         lambda: gr.CheckboxGroup(choices=offer.normalizers("bn")), None, normalizers, **private
     )
-    for button, (code, names) in zip(buttons, _EXAMPLES.values(), strict=True):
-
-        def fill(code: str = code, names: list[str] = names) -> tuple[object, ...]:
-            return (
-                "sample",
-                None,
-                code,
-                gr.CheckboxGroup(choices=offer.normalizers(code), value=names),
-            )
-
-        button.click(fill, None, inputs[:4], **private).then(**comparing, **private)
+    for button, example in zip(buttons, _EXAMPLES.values(), strict=True):
+        filled = button.click(partial(_fill, *example), None, inputs[:4], **private)
+        filled.then(**comparing, **private)

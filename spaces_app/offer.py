@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from normeval_hf.errors import InputError
-from normeval_hf.languages import NAMES
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.language_tags import NAMES
 from normeval_hf.normalizers.choose import defaults
 
 _FIRST = {"bn": "Bangla", "en": "English"}

@@ -8,7 +8,7 @@ from typing import Any
 
 import gradio as gr
 
-from normeval_hf.errors import InputError
+from normeval_hf.core.errors import InputError
 
 MAX_UPLOAD_MB = 20
 MAX_UNPACKED_MB = 200

@@ -1,11 +1,14 @@
 """The tab in which one text meets one normalizer."""
 
+from functools import partial
+
 import gradio as gr
 
 from normeval_hf import compare, normalize
-from normeval_hf.errors import InputError
+from normeval_hf.core.errors import InputError
 from normeval_hf.report.render.html import render_change
-from normeval_hf.spaces_app import offer, serving
+
+from . import offer, serving
 
 _METRICS = ["cr", "irs", "ses", "anld"]
 _EXAMPLES = {
@@ -39,13 +42,17 @@ def attempt(text: str, language: str, normalizer: str, own: str) -> str:
     output = own if own.strip() else normalize([text], normalizer, language=language)[0]
     chosen = {"your output": [own]} if own.strip() else [normalizer]
     report = compare([text], chosen, language=language, metrics=_METRICS)
-    return render_change(report.to_dict(), text, output)
+    return render_change(report.summary, report.details(), text, output)
 
 
 @serving.plain_errors
 def _for_language(language: str) -> gr.Dropdown:
     names = offer.normalizers(language)
     return gr.Dropdown(choices=names, value=names[0])
+
+
+def _fill(sentence: str, language: str, name: str) -> tuple[object, ...]:
+    return sentence, language, gr.Dropdown(choices=offer.normalizers(language), value=name), ""
 
 
 def build(page: gr.Blocks) -> None:
@@ -86,11 +93,5 @@ def build(page: gr.Blocks) -> None:
     page.load(
         lambda: gr.Dropdown(choices=offer.normalizers(first_language)), None, normalizer, **private
     )
-    for button, (sentence, code, name) in zip(buttons, _EXAMPLES.values(), strict=True):
-
-        def fill(
-            sentence: str = sentence, code: str = code, name: str = name
-        ) -> tuple[object, ...]:
-            return sentence, code, gr.Dropdown(choices=offer.normalizers(code), value=name), ""
-
-        button.click(fill, None, inputs, **private).then(**scoring, **private)
+    for button, example in zip(buttons, _EXAMPLES.values(), strict=True):
+        button.click(partial(_fill, *example), None, inputs, **private).then(**scoring, **private)

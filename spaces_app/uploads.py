@@ -6,10 +6,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from normeval_hf.errors import InputError
-from normeval_hf.files.tables import read_table
-from normeval_hf.files.workbook import unpacked_size
-from normeval_hf.spaces_app.serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.readers.files import read_table
+from normeval_hf.corpus.readers.workbook import unpacked_size
+
+from .serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
 
 _TOO_MANY = (
     f"The file is over this page's limit of {MAX_ROWS:,} rows. The command has no such limit."

@@ -8,9 +8,10 @@ from typing import Any
 import evaluate
 import gradio as gr
 
-from normeval_hf import metric
-from normeval_hf.errors import InputError
-from normeval_hf.spaces_app import offer, serving
+from normeval_hf.core.errors import InputError
+from normeval_hf.scoring import metric
+
+from . import offer, serving
 
 _EXAMPLE = {
     "references": "cats were running\na cat runs home\nprices rose sharply\nthe price is rising",

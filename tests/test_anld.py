@@ -9,7 +9,7 @@ from conftest import score
 from rapidfuzz.distance import Levenshtein
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from normeval_hf.normalizers.bangla_light import stem
+from normeval_hf.languages.bangla_stems import stem
 from normeval_hf.text.words import words_in
 
 SNOWBALL = Stemmer.Stemmer("english").stemWord

@@ -3,12 +3,13 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import count
 
 import pandas as pd
 import pytest
 from conftest import python
 
-from normeval_hf import catalog
+from normeval_hf.core import catalog
 from normeval_hf.normalizers.choose import TOOLS, defaults
 
 QUICK = ["sample", "--language", "en", "--metrics", "cr,anld"]
@@ -24,8 +25,18 @@ def test_the_main_job_prints_a_report_and_nothing_else(tmp_path, sample):
     results = json.loads(done.stdout)["results"]
     assert results["snowball"] == results["column:Stemmed"]
     assert results["snowball"].keys() >= {"cr", "irs", "ses", "anld", "mpd"}
-    assert all(line.endswith(" left") for line in done.stderr.splitlines())
+    assert [line for line in done.stderr.splitlines() if not line.endswith(" left")] == []
     assert "<svg" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_long_step_is_announced_on_standard_error(command, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("cats nap\n" * 2500)
+    monkeypatch.setattr("normeval_hf.core.progress.monotonic", count(step=20).__next__)
+    status, out, err = command(
+        "compare", tmp_path / "a.txt", "-n", "python:builtins.str.upper", *QUICK[3:]
+    )
+    assert (status, err) == (0, "python:builtins.str.upper: normalizing, about 40 s left\n")
+    assert "left" not in out
 
 
 def test_word_metrics_import_nothing_heavy(tmp_path):

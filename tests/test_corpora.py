@@ -7,14 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
 
 import datasets
+import published
 import pytest
 from conftest import Reply, python
+from pooch import file_hash
 from test_files import save_book
 
 import normeval_hf
-from normeval_hf import InputError, catalog, load_corpus
-from normeval_hf.files.download import digest
-from normeval_hf.languages import language_code
+from normeval_hf import InputError, load_corpus
+from normeval_hf.core import catalog
+from normeval_hf.core.language_tags import language_code
 
 BTSD = "Bangla Transformation of Sentence Dataset(BTSD)"
 
@@ -79,10 +81,11 @@ def test_unlabelled_rows_are_counted_and_kept(data):
         len(load_corpus("bangla_sentiment", data_dir=data / "bangla_sentiment", split="unlabelled"))
         == 8
     )
-    report = normeval_hf.compare(
-        corpus.shuffle(0).select(range(50)), ["bangla-light"], metrics="cr"
-    )
+    folder = data / "bangla_sentiment"
+    report = normeval_hf.compare("bangla_sentiment", "truncate:4", data_dir=folder, metrics="cr")
     assert "8 rows without a label" in report.notices[0]
+    assert "label" not in corpus.info.description
+    report = normeval_hf.compare(corpus.shuffle(0).select(range(50)), "truncate:4", metrics="cr")
     assert report.to_dict()["corpus"]["language"] == "bn"
 
 
@@ -149,9 +152,9 @@ def test_btsd_on_a_workbook_of_its_shape(tmp_path, mirror, monkeypatch):
             else json.dumps(answers[request.path.partition("4k964xyz65/")[2]]).encode()
         )
     )
-    with pytest.raises(InputError, match="SHA-256"):
+    with pytest.raises(InputError, match=r"SHA256 hash .* does not match"):
         load_corpus("btsd", "bn")
-    monkeypatch.setattr(catalog.corpus_file("btsd"), "_SHA256", digest(book))
+    monkeypatch.setattr(catalog.corpus_file("btsd"), "_SHA256", file_hash(book))
     assert load_corpus("btsd", "bn")["label"][:] == [0, 1, 2]
     with pytest.raises(InputError, match="no public source"):
         load_corpus("btsd", "en")
@@ -200,7 +203,7 @@ def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
         def __str__(self):
             return super().__str__().replace("someone/", "someone\\")
 
-    monkeypatch.setattr("normeval_hf.sources.opening.Path", Backslashed)  # as on Windows
+    monkeypatch.setattr("normeval_hf.corpus.opening.Path", Backslashed)  # as on Windows
     assert report_of("someone/reviews", "--config", "en", *how)["results"] == saved["results"]
 
 
@@ -217,3 +220,10 @@ def test_every_sib200_language_resolves_to_one_of_its_folders():
     for tag, cause in (("la", "has no language 'la'"), ("bn-Latn", "only as ben_Beng")):
         with pytest.raises(InputError, match=cause):
             load_corpus("sib200", tag)
+
+
+def test_the_published_values_need_no_folder_of_corpora(mirror, pinned, tmp_path, monkeypatch):
+    mirror(pinned)
+    monkeypatch.setattr(published.texts, "DATA", tmp_path)
+    assert len(list(published.cleaned_flores())) == 2009
+    assert len(published.texts.corpus("bangla_sentiment", "bn")) == 9154

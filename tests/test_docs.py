@@ -7,8 +7,9 @@ import shlex
 import pytest
 from conftest import ROOT
 
-from normeval_hf import Options, catalog
+from normeval_hf import Options
 from normeval_hf.cli.arguments import parser
+from normeval_hf.core import catalog
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[a-z]*/*/README.md")])
 PAGES = [page for page in PAGES if "build" not in page.relative_to(ROOT).parts]

@@ -9,8 +9,8 @@ import pytest
 
 import normeval_hf
 from normeval_hf import InputError
-from normeval_hf.files import workbook
-from normeval_hf.sources.opening import Reading, open_corpus
+from normeval_hf.corpus.opening import Reading, open_corpus
+from normeval_hf.corpus.readers import workbook
 
 ROWS = [
     ("The café was closed, sadly", "bad"),
@@ -165,7 +165,7 @@ def test_the_sentiment_workbook_needs_no_column_names(data):
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2"),
         ("a.xlsx", "not a zip", "as an .xlsx workbook"),
         ("a.parquet", "not parquet", "as Parquet"),
-        ("a.conllu", "just words", "line 1"),
+        ("a.conllu", "just words", "sentence 1"),
         ("a.xls", "", "Save a.xls as"),
     ],
 )

@@ -7,7 +7,7 @@ import transformers
 from accelerate.state import AcceleratorState
 
 from normeval_hf import Options
-from normeval_hf.models import finetune
+from normeval_hf.metrics.mpd import finetune
 from normeval_hf.models.pretrained import Checkpoint
 
 ROWS, LABELS = ["but the river", "when prices rose"] * 10, np.array([0, 1] * 10)

@@ -11,7 +11,7 @@ import yaml
 from conftest import ROOT, Reply, python
 from gradio_client import Client
 
-from normeval_hf import catalog
+from normeval_hf.core import catalog
 from normeval_hf.hf.export import export_repositories
 from normeval_hf.spaces_app import serving
 
@@ -128,7 +128,7 @@ def test_a_wheel_carries_everything(source, export, tmp_path):
     )
     script = f"""
 import runpy, normeval_hf
-from normeval_hf import catalog
+from normeval_hf.core import catalog
 assert str(catalog.folder("metrics")).startswith({str(tmp_path / "site")!r})
 assert (catalog.folder("metrics") / "cr/README.md").is_file()
 report = normeval_hf.compare("sample", ["bangla-light"], language="bn", metrics="cr")

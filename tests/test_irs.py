@@ -1,7 +1,9 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
-from conftest import score
+from conftest import Trigrams, score
 from scipy import stats
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -114,11 +116,7 @@ def test_the_papers_bangla_encoder_path_on_its_architecture(tiny, monkeypatch):
     assert tiny["electra"] in result["irs_details"]["signature"]
 
 
-def test_a_model_that_has_trained_since_is_asked_again(trigrams):
-    weight = torch.zeros(1)
-    trigrams.parameters = lambda: [weight]
-    score("aes", ["cats"], ["cat"], encoder=trigrams)
-    score("aes", ["cats"], ["cat"], encoder=trigrams)
-    weight += 1
-    score("ses", ["cats"], ["cat"], encoder=trigrams)
-    assert trigrams.seen == ["cats", "cat"] * 3
+def test_an_encoder_that_has_changed_is_asked_again(trigrams):
+    assert score("irs", ["cats", "dogs"], ["cat", "dog"], encoder=trigrams)["irs"] < 0.9
+    with patch.object(Trigrams, "encode", lambda self, texts: np.ones((len(texts), 3))):
+        assert score("ses", ["cats", "dogs"], ["cat", "dog"], encoder=trigrams)["ses"] == 1

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from conftest import ROOT, Trigrams, python, score
+from conftest import ROOT, python, score
 
 import normeval_hf
-from normeval_hf import InputError, catalog
-from normeval_hf.text import side
+from normeval_hf import InputError
+from normeval_hf.core import catalog
+from normeval_hf.models.encoder import Encoder
+from normeval_hf.text import tokenized
 
 ORIGINAL = ["The cats are running!", "A running cat.", "Cats ran"]
 STEMS = ["the cat are run", "a run cat", "cat ran"]
@@ -61,6 +63,22 @@ def test_formulas(trigrams):
     )
 
 
+def test_each_metric_opens_with_its_formula(trigrams):
+    def formula(name, function=None):
+        return getattr(catalog.metric_file(name, "score"), function or name)
+
+    assert formula("cr")(12, 8) == 1.5
+    assert formula("ses")(cr=1.5, irs=0.8) == pytest.approx(1.2)
+    assert formula("aes")(cr=2, irs=1) == pytest.approx(2 / 3)
+    assert formula("anld")(["cats", "went"], ["cat", "go"]) == (1 / 4 + 1) / 2
+    assert formula("divergence", "jsd")([1, 1, 0], [0, 1, 1]) == pytest.approx(0.5)
+    assert formula("mpd")([0.5, 0.7], [0.6, 0.8]) == pytest.approx(0.1)
+    assert formula("paice", "indices")(["go", "go", "gap"], ["g", "w", "g"]) == (1, 0.5)
+    assert formula("irs")(trigrams.encode(ORIGINAL), trigrams.encode(STEMS)) == pytest.approx(
+        score("irs", ORIGINAL, STEMS, encoder=trigrams)["irs"]
+    )
+
+
 def shuffled_column(texts):
     return datasets.Dataset.from_dict({"t": ["spare", *texts[::-1]]}).select([3, 2, 1])["t"]
 
@@ -89,12 +107,12 @@ def test_kinds_of_column(kind):
     )
 
 
-def test_combine_embeds_each_text_once_however_rows_arrive(sample):
+def test_combine_embeds_each_text_once_however_rows_arrive(sample, tiny, monkeypatch):
     texts, stems, labels = (column[:60] for column in sample)
-    results = []
+    results, seen, encode = [], [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, new: seen.extend(new) or encode(self, new))
     for feed in ("compute", "add_batch", "add"):
-        encoder = Trigrams()
-        options = {"encoder": encoder, "folds": 3, "repeats": 1, "representation": "embeddings"}
+        options = {"encoder": tiny["electra"], "folds": 3, "representation": "embeddings"}
         combined = evaluate.combine([normeval_hf.load(name, **options) for name in SIX])
         if feed == "add_batch":
             for at in (slice(25), slice(25, None)):
@@ -106,7 +124,7 @@ def test_combine_embeds_each_text_once_however_rows_arrive(sample):
             if feed == "compute"
             else combined.compute()
         )
-        assert sorted(encoder.seen) == sorted({*texts, *stems})
+        assert sorted(seen) == sorted({*texts, *stems})
     assert results[0] == results[1] == results[2]
 
 
@@ -156,7 +174,7 @@ def test_row_order_and_batching_move_no_score(seed, max_rows, sample, trigrams, 
 
     before = run()
     draw.shuffle(rows)
-    monkeypatch.setattr(side, "BATCH_BYTES", 700)
+    monkeypatch.setattr(tokenized, "BATCH_BYTES", 700)
     assert run() == pytest.approx(before, abs=1e-12)
 
 

@@ -15,7 +15,7 @@ from sklearn.svm import SVC, LinearSVC
 
 import normeval_hf
 from normeval_hf import InputError
-from normeval_hf.models import parallel
+from normeval_hf.core import parallel
 from normeval_hf.text.words import words_in
 
 MEASURES = ["accuracy", "f1_macro", "f1_weighted"]
@@ -158,8 +158,17 @@ def test_kinds_of_label_give_one_result(mpd, sample):
 
 
 def test_a_rare_class_works_and_is_named(mpd, sample):
+    labels = ["rare", *map(str, sample[2][1:150])]
     with pytest.warns(UserWarning, match=r"'rare' \(1\)"):
-        assert -1 < mpd(labels=["rare", *sample[2][1:150]])["mpd"] < 1
+        details = mpd(labels=labels)["mpd_details"]
+    assert_same_folds(
+        details["classifiers"]["complement_nb"]["original"],
+        TfidfVectorizer(analyzer=words_in),
+        ComplementNB(),
+        sample[0][:150],
+        labels,
+        PredefinedSplit(details["folds"][0]),
+    )
 
 
 @pytest.mark.parametrize(

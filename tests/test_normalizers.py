@@ -1,14 +1,17 @@
 import multiprocessing
+import pickle
 import unicodedata
 
+import pyarrow as pa
 import pytest
 import Stemmer
 from conftest import need
 
 import normeval_hf
 from normeval_hf import InputError, normalize
-from normeval_hf.languages import NAMES
-from normeval_hf.normalizers import bangla_light, choose
+from normeval_hf.core.language_tags import NAMES
+from normeval_hf.languages import bangla_stems
+from normeval_hf.normalizers import choose
 from normeval_hf.text.words import words_in
 
 ENGLISH = "The Geese don’t like 2.50 apples, see https://x.org/Cats 👨\u200d👩"
@@ -75,22 +78,22 @@ def test_every_snowball_language_is_reachable():
     ],
 )
 def test_bangla_light_joins_a_paradigm(family):
-    assert len({bangla_light.stem(word) for word in family.split()}) == 1
+    assert len({bangla_stems.stem(word) for word in family.split()}) == 1
 
 
 def test_bangla_light_keeps_apart_what_differs():
     words = ["না", "নয়", "নেই", "করে", "করেনি", "কেন", "কিনে", "মা", "মাটি", "সরকার", "ছোট", "ছুটে"]
-    assert len({bangla_light.stem(word) for word in words}) == len(words)
+    assert len({bangla_stems.stem(word) for word in words}) == len(words)
 
 
 def test_bangla_light_never_erases_a_word_or_a_negation(real):
     corpus = real("bangla_sentiment")
     for word in {word for text in corpus["text"][:] for word in words_in(text)}:
-        form = bangla_light.stem(word)
+        form = bangla_stems.stem(word)
         assert form
         assert (
             form
-            == bangla_light.stem(word.replace("\u09af\u09bc", "\u09df"))
+            == bangla_stems.stem(word.replace("\u09af\u09bc", "\u09df"))
             == unicodedata.normalize("NFC", form)
         )
     findings = normeval_hf.compare(corpus, ["bangla-light"], metrics="cr").to_dict()["findings"]
@@ -99,7 +102,7 @@ def test_bangla_light_never_erases_a_word_or_a_negation(real):
 
 def test_a_word_level_tool_runs_once_per_distinct_word(sample, trigrams):
     class Tool:
-        asked = []  # noqa: RUF012
+        asked = []
 
         def stem(self, word):
             self.asked.append(word)
@@ -181,7 +184,7 @@ def test_refusals(spec, language, cause):
 
 
 def test_a_missing_tool_gives_its_install_command(monkeypatch, command):
-    monkeypatch.setattr("normeval_hf.normalizers.base.find_spec", lambda _: None)
+    monkeypatch.setattr("normeval_hf.normalizers.tools.tool.find_spec", lambda _: None)
     assert (
         "pip install --no-deps bnltk"
         in command("compare", "sample", "--language", "bn", "-n", "bnltk")[2]
@@ -228,3 +231,48 @@ def test_spacy_takes_a_row_past_its_own_limit():
         f"dog{padding}mouse",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    "spec", [*choose.TOOLS, "truncate:3", "table:t.tsv", "python:mine.py:stem", "hf:", str.upper]
+)
+def test_every_kind_of_normalizer_pickles(spec, tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.tsv").write_text("cats\tcat\n")
+    (tmp_path / "mine.py").write_text("def stem(word): return word[1:]")
+    if spec in choose.TOOLS:
+        need(spec)
+    language = "bn" if spec in choose.TOOLS and "bn" in choose.TOOLS[spec].languages() else "en"
+    options = normeval_hf.Options.of(language=language)
+    pipeline = choose.choose(spec + tiny["t5"] if spec == "hf:" else spec, None, options)
+    monkeypatch.chdir("/")
+    texts = pa.chunked_array([["cats মানুষের"]], pa.large_string())
+    again = pickle.loads(pickle.dumps(pipeline))
+    assert again.run(texts, "words") == pipeline.run(texts, "words") != texts
+    assert again.steps[0].fingerprint == pipeline.steps[0].fingerprint
+
+
+def test_the_signature_tells_corpora_and_functions_apart():
+    def signature(texts=("cats nap", "dogs"), tool="porter", **given):
+        return normeval_hf.compare(texts, {"it": tool}, metrics="cr", **given).signature
+
+    def cut(length):
+        return lambda word: word[:length]
+
+    signatures = [
+        signature(),
+        signature(["cats na", "pdogs"]),
+        signature(labels=[0, 1]),
+        signature(labels=[1, 0]),
+        signature(tool="truncate:2"),
+        signature(tool="truncate:3"),
+        signature(tool=cut(2)),
+        signature(tool=cut(3)),
+        signature(tool=["cat nap", "dog"]),
+        signature(tool=["cat nap", "dogs"]),
+        signature(tool=lambda text: text),
+    ]
+    assert len(set(signatures)) == len(signatures)
+    assert "it=words@" in signature(tool=cut(2)) in signatures
+    assert "it=texts@" in signatures[-1]
+    assert signature(pa.chunked_array([["spare", "cats nap"], [], ["dogs"]])[1:]) == signatures[0]

@@ -2,9 +2,11 @@ import csv
 import io
 import json
 import os
+import pickle
 import random
 import shutil
 import subprocess
+from functools import reduce
 from html.parser import HTMLParser
 
 import pytest
@@ -13,7 +15,12 @@ from rich.cells import cell_len
 
 import normeval_hf
 from normeval_hf import InputError, Report, compare
-from normeval_hf.report.compare import Interrupted
+from normeval_hf.corpus.columns import as_texts
+from normeval_hf.corpus.corpus import Corpus
+from normeval_hf.normalizers.choose import choose
+from normeval_hf.report.report import Interrupted
+from normeval_hf.scoring.original import Original
+from normeval_hf.scoring.pair import Pair
 
 NASTY = '=1+1;@x <script>alert("hi")</script> '
 NASTY += "\\input{x} 5% a_b|c [red]*d* ![i](http://e) \x1b[31m\x9b\u202e"
@@ -266,6 +273,56 @@ def test_a_report_saved_in_format_1_still_opens():
     assert report.results["porter"]["cr"] == 11 / 7
     assert "universe" in report.render("html")
     assert report.diff("porter", "truncate:3").changed
+    saved, again = (
+        json.loads((ROOT / "tests/report-format-1.json").read_text("utf-8")),
+        report.to_dict(),
+    )
+    assert again["layout"].pop("task") == "mpd"
+    assert again == saved
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        ("results.porter.cr", "high", r"got `str` - at `\$.results"),
+        ("results.porter.verdict", "great", "'great'"),
+        ("corpus.rows", None, r"\$.corpus.rows"),
+        ("words.porter.count", [], "differ in length"),
+        ("findings", {}, "different normalizers"),
+    ],
+)
+def test_a_damaged_report_says_where(tmp_path, path, value, cause):
+    data = json.loads((ROOT / "tests/report-format-1.json").read_text("utf-8"))
+    *parents, last = path.split(".")
+    reduce(dict.get, parents, data)[last] = value
+    (tmp_path / "r.json").write_text(json.dumps(data))
+    with pytest.raises(InputError, match=f"damaged report: .*{cause}"):
+        Report.load(tmp_path / "r.json")
+
+
+def test_findings_are_worked_out_once_and_only_if_read(trigrams):
+    report = compare(["cats cat"], ["porter"], metrics="irs", encoder=trigrams)
+    assert report.results and report.recommendation and report.render("latex")
+    assert "cats" not in trigrams.seen  # single words are embedded for the suspicious merges
+    assert pickle.loads(pickle.dumps(report)) == report
+    assert trigrams.seen.count("cats") == 1
+
+
+def test_a_normalizer_leaves_the_original_as_it_was():
+    original = Original(Corpus(as_texts(["new york cats"], "texts")), normeval_hf.Options())
+    before = list(original.lexicon.words), original.counts.tolist()
+    for tool in ("porter", lambda text: "newyork big cat"):
+        assert Pair(original, choose(tool, None, original.options)).forms.count.sum() == 3
+    assert (original.lexicon.words, original.counts.tolist()) == before
+
+
+def test_search_decides_over_classification_unless_it_could_not_run(sample):
+    texts, stems, labels = (column[:60] for column in sample)
+    given = {"labels": labels, "queries": texts[:30], "relevant": range(30), "repeats": 1}
+    for tool, task in (("porter", "retrieval"), (stems, "mpd")):
+        data = compare(texts, {"it": tool}, metrics="mpd,retrieval", **given).to_dict()
+        assert data["layout"]["task"] == task
+        assert data["results"]["it"]["p_adjusted"] == data["results"]["it"][f"{task}_p_value"]
 
 
 @pytest.mark.parametrize(

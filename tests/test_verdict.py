@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import normeval_hf
-from normeval_hf.models.significance import Effect, corrected_t, holm
-from normeval_hf.report.recommendation import recommend
-from normeval_hf.report.verdict import Outcome, judge
+from normeval_hf.advice.recommendation import recommend
+from normeval_hf.advice.verdict import Judged, judge
+from normeval_hf.core.significance import Effect, corrected_t, holm
+from normeval_hf.findings.results import Loss
 
 OPTIONS = normeval_hf.Options()
 
@@ -16,11 +17,9 @@ def outcome(name, delta, noise=0.01, anld=0.1, ses=1.2, cr=1.3, parts=(), lost=0
         change = mean + noise * (wobble - wobble.mean()) / wobble.std(ddof=1)
         return Effect("macro-F1", np.zeros((5, 10)), change, corrected_t, parts or {})
 
-    findings = {"negation": {"lost": lost, "total": 9}, "protected": {"lost": 0, "total": 0}}
     whole = None if delta is None else effect(delta, {name: effect(mean) for name, mean in parts})
-    return Outcome(
-        name, name.startswith("truncate"), {"anld": anld, "ses": ses, "cr": cr}, whole, findings, {}
-    )
+    values = {"anld": anld, "ses": ses, "cr": cr}
+    return Judged(name, name.startswith("truncate"), values, whole, {"negations": Loss(lost, 9)})
 
 
 def advice(*outcomes):
@@ -50,7 +49,7 @@ def test_controls_stay_outside_the_holm_family():
     marginal = outcome("it", 0.016, 0.02)
     assert judge([marginal, outcome("truncate:4", 0, 0.1)], OPTIONS)[0].verdict == "helpful"
     assert judge([marginal, outcome("other", 0, 0.1)], OPTIONS)[0].verdict == "inconclusive"
-    assert "close call" in advice(marginal)["reason"]
+    assert "close call" in advice(marginal).reason
 
 
 def test_the_gentlest_of_the_tied_wins_and_the_tie_is_named():
@@ -59,10 +58,10 @@ def test_the_gentlest_of_the_tied_wins_and_the_tie_is_named():
         outcome("gentle", 0.06, anld=0.25),
         outcome("weak", 0.02, anld=0.01),
     )
-    assert result["normalizer"] == "gentle"
-    assert "ties with best," in result["reason"]
-    assert "fails the safety gate" in result["reason"]
-    assert "close call" not in result["reason"]
+    assert result.normalizer == "gentle"
+    assert "ties with best," in result.reason
+    assert "fails the safety gate" in result.reason
+    assert "close call" not in result.reason
 
 
 def test_a_control_is_never_recommended():
@@ -70,7 +69,7 @@ def test_a_control_is_never_recommended():
         outcome("tool", 0, lost=4, parts=[("svm", 0.02), ("nb", -0.02)]),
         outcome("truncate:4", 0.1, ses=9),
     )
-    assert (result["normalizer"], result["for_compression"]) == (None, "tool")
+    assert (result.normalizer, result.for_compression) == (None, "tool")
     # The standard error is 0.01 × √(1/50 + 1/9), and the two t quantiles sum to 2.86.
     for part in (
         "leave the text alone",
@@ -79,7 +78,7 @@ def test_a_control_is_never_recommended():
         "negations: tool 4 of 9",
         "about 0.010",
     ):
-        assert part in result["reason"]
+        assert part in result.reason
 
 
 def test_for_compression_follows_the_papers_rule():
@@ -89,7 +88,7 @@ def test_for_compression_follows_the_papers_rule():
         outcome("idle", 0, cr=1.005, ses=2),
         outcome("less", 0, ses=1.1),
     ]
-    assert advice(*rivals, outcome("right", 0, anld=0.2))["for_compression"] == "right"
+    assert advice(*rivals, outcome("right", 0, anld=0.2)).for_compression == "right"
 
 
 @pytest.mark.parametrize(("language", "tool"), [("bn", "bangla-light"), ("en", "snowball")])

@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from normeval_hf.text import side
+from normeval_hf.text import tokenized
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.words import WORD, fold, words_in
 
@@ -29,8 +29,8 @@ def test_words(text, words):
 
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
 def test_batched_counts_equal_a_plain_count(tokenizer, monkeypatch):
-    monkeypatch.setattr(side, "BATCH_BYTES", 300)
-    monkeypatch.setattr(side, "_KEPT_WORDS", 200)
+    monkeypatch.setattr(tokenized, "BATCH_BYTES", 300)
+    monkeypatch.setattr(tokenized, "_KEPT_WORDS", 200)
     draw = random.Random(0)
     pieces = [*"abA'’.,:@1২ কে\u09df\u200c\t\n\u00a0👍", " ", " ", "www.", "İ", "\u09c7\u09be"]
     texts = ["".join(draw.choices(pieces, k=draw.randrange(30))) for _ in range(500)]
@@ -38,8 +38,8 @@ def test_batched_counts_equal_a_plain_count(tokenizer, monkeypatch):
         text.split() if tokenizer == "whitespace" else [fold(w) for w in WORD.findall(text)]
         for text in texts
     ]
-    read = side.TextSide(pa.chunked_array([texts[:77], texts[77:]]), Lexicon(tokenizer))
-    counts = read.counts()
+    read = tokenized.TokenizedTexts(pa.chunked_array([texts[:77], texts[77:]]), Lexicon(tokenizer))
+    counts = read.counts
     assert {w: n for w, n in zip(read.lexicon.words, counts, strict=True) if n} == Counter(
         w for row in rows for w in row
     )

@@ -16,3 +16,5 @@ jobs:
           cache: pip
       - run: make tool-data
       - run: make test
+      # The tests skip the published values without a folder of corpora; this downloads their two.
+      - run: .venv/bin/python benchmarks/published.py

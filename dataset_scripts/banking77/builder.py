@@ -1,11 +1,8 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from datasets import ClassLabel
-
-from normeval_hf.files.download import Remote, github
-from normeval_hf.sources.builder import CorpusBuilder, records
+from normeval_hf.corpus.named.builder import CorpusBuilder, Files, classes
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("PolyAI-LDN/task-specific-datasets", "57ec275d8078af65b7731c2a98be812d844a6d6b")
 _SHA256 = {
@@ -18,17 +15,16 @@ class Banking77(CorpusBuilder):
     """Banking queries by intent (Casanueva et al. 2020)."""
 
     languages = ("en",)
+    headings = {"text": "text", "label": "category"}
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         return {
             Path(name).stem: [Remote(name, github(*_REPOSITORY, f"banking_data/{name}"), sha256)]
             for name, sha256 in _SHA256.items()
         }
 
-    def columns(self) -> dict[str, Any]:
+    @property
+    def columns(self) -> dict[str, Any]:  # type: ignore[override]
         rows = (row for paths in self.paths.values() for row in self.rows(*paths))
         intents = dict.fromkeys(row["label"] for row in rows if row["label"])
-        return {"label": ClassLabel(names=list(intents))}
-
-    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
-        yield from records(paths[0], text="text", label="category")
+        return {"label": classes(*intents)}

@@ -1,14 +1,11 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from datasets import ClassLabel
-
-from normeval_hf.errors import InputError
-from normeval_hf.files.download import Remote, get
-from normeval_hf.files.workbook import first_sheet
-from normeval_hf.sources.builder import CorpusBuilder
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.named.builder import CorpusBuilder, Files, Rows, classes
+from normeval_hf.corpus.named.download import Remote, get
+from normeval_hf.corpus.readers.workbook import first_sheet
 
 _BANGLA = "Bangla Transformation of Sentence Dataset(BTSD).xlsx"
 _ENGLISH = "Bangla Transformation of Sentence Dataset(BTSD)_english translation.xlsx"
@@ -41,15 +38,13 @@ class Btsd(CorpusBuilder):
     """Sentences by structure (Das, Islam and Khushbu 2023); the paper's first corpus."""
 
     languages = ("bn", "en")
+    columns = {"label": classes(*_CLASSES)}
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         english = [Remote(_ENGLISH, None)] if self.language == "en" else []
         return {"train": [*english, Remote(_BANGLA, _PAGE, _SHA256, _address)]}
 
-    def columns(self) -> dict[str, Any]:
-        return {"label": ClassLabel(names=_CLASSES)}
-
-    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
+    def rows(self, *paths: Path) -> Rows:
         texts, labelled = first_sheet(paths[0]), first_sheet(paths[-1])
         if _label(labelled[0]) not in _CLASSES:  # a header
             labelled = labelled[1:]

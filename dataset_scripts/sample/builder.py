@@ -1,25 +1,19 @@
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from datasets import ClassLabel
-
-from normeval_hf.sources.builder import CorpusBuilder, records
+from normeval_hf.corpus.named.builder import CorpusBuilder, Files, Rows, classes, records
 
 
 class Sample(CorpusBuilder):
     """Parallel sentences by structure; model-written and model-labelled, for demonstration."""
 
     languages = ("bn", "en")
+    columns = {
+        "label": classes("simple", "compound", "complex"),
+        "sentiment": classes("negative", "neutral", "positive"),
+    }
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         return {"train": [Path(__file__).with_name("sentences.tsv")]}
 
-    def columns(self) -> dict[str, Any]:
-        return {
-            "label": ClassLabel(names=["simple", "compound", "complex"]),
-            "sentiment": ClassLabel(names=["negative", "neutral", "positive"]),
-        }
-
-    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
+    def rows(self, *paths: Path) -> Rows:
         yield from records(paths[0], text=self.language, label="label", sentiment="sentiment")

@@ -1,14 +1,11 @@
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import langcodes
-from datasets import ClassLabel
 
-from normeval_hf.errors import InputError
-from normeval_hf.files.download import Remote, github
-from normeval_hf.languages import language_code
-from normeval_hf.sources.builder import CorpusBuilder, records
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.language_tags import language_code
+from normeval_hf.corpus.named.builder import CorpusBuilder, Files, classes
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("dadelani/sib-200", "593cea88519930f776c1a4a1980b6a35b39dca57")
 _SHA256 = {
@@ -53,17 +50,13 @@ class Sib200(CorpusBuilder):
     """Parallel sentences by topic (Adelani et al. 2023), in about 200 languages."""
 
     languages = ("bn", "en")
+    headings = {"text": "text", "label": "category"}
+    columns = {"label": classes(*_TOPICS.split())}
     any_language = True
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         names = {split: f"{folder_of(self.tag)}/{split}.tsv" for split in ("train", "dev", "test")}
         return {
             split: [Remote(name, github(*_REPOSITORY, f"data/annotated/{name}"), _SHA256.get(name))]
             for split, name in names.items()
         }
-
-    def columns(self) -> dict[str, Any]:
-        return {"label": ClassLabel(names=_TOPICS.split())}
-
-    def rows(self, *paths: Path) -> Iterator[dict[str, Any]]:
-        yield from records(paths[0], text="text", label="category")

@@ -1,7 +1,5 @@
-from typing import Any
-
-from normeval_hf.files.download import Remote, github
-from normeval_hf.sources.builder import QuestionsBuilder
+from normeval_hf.corpus.named.builder import Files, QuestionsBuilder
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("sagorbrur/tydiqa-language-specific", "55c6649475e0765f717a6d32a173c6664096a8ce")
 _FILES = {
@@ -15,7 +13,7 @@ class TydiqaGoldp(QuestionsBuilder):
 
     languages = ("bn", "en")
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         language, sha256 = _FILES[self.language]
         name = f"{language}_tydiqa_dev.json"
         url = github(*_REPOSITORY, f"language_data/{language}/{name}")

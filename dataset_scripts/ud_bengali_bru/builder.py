@@ -1,7 +1,5 @@
-from typing import Any
-
-from normeval_hf.files.download import Remote, github
-from normeval_hf.sources.builder import TreebankBuilder
+from normeval_hf.corpus.named.builder import Files, TreebankBuilder
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("UniversalDependencies/UD_Bengali-BRU", "07ee0ffb45ab0c20022a20e3888b354be1374b42")
 _NAME = "bn_bru-ud-test.conllu"
@@ -13,5 +11,5 @@ class UdBengaliBru(TreebankBuilder):
 
     languages = ("bn",)
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         return {"test": [Remote(_NAME, github(*_REPOSITORY, _NAME), _SHA256)]}

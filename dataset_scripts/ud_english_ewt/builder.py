@@ -1,7 +1,5 @@
-from typing import Any
-
-from normeval_hf.files.download import Remote, github
-from normeval_hf.sources.builder import TreebankBuilder
+from normeval_hf.corpus.named.builder import Files, TreebankBuilder
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("UniversalDependencies/UD_English-EWT", "15d613d8447b3478787d4c278730a1e48a945efb")
 _SHA256 = {
@@ -15,7 +13,7 @@ class UdEnglishEwt(TreebankBuilder):
 
     languages = ("en",)
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         names = {split: f"en_ewt-ud-{split}.conllu" for split in _SHA256}
         return {
             split: [Remote(name, github(*_REPOSITORY, name), _SHA256[split])]

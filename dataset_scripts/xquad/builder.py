@@ -1,7 +1,5 @@
-from typing import Any
-
-from normeval_hf.files.download import Remote, github
-from normeval_hf.sources.builder import QuestionsBuilder
+from normeval_hf.corpus.named.builder import Files, QuestionsBuilder
+from normeval_hf.corpus.named.download import Remote, github
 
 _REPOSITORY = ("google-deepmind/xquad", "7d30520c717524000f0d9d2f9c10a069acd9d285")
 _NAME = "xquad.en.json"
@@ -13,5 +11,5 @@ class Xquad(QuestionsBuilder):
 
     languages = ("en",)
 
-    def files(self) -> dict[str, list[Any]]:
+    def files(self) -> Files:
         return {"test": [Remote(_NAME, github(*_REPOSITORY, _NAME), _SHA256)]}

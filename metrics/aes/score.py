@@ -1,27 +1,28 @@
-"""AES = (1 + β²) · IRS · VRG ÷ (β² · IRS + VRG), where VRG = max(0, 1 − 1/CR)."""
-
-from normeval_hf.metric import Column, Metric, Score, Setup
-from normeval_hf.pair import Pair
+from normeval_hf.scoring.metric import Column, Metric, Score
+from normeval_hf.scoring.pair import Pair
 
 
-def effectiveness(cr: float, irs: float, beta: float = 1) -> dict[str, float]:
-    gain = 1 - 1 / cr if cr > 1 else 0.0
+def aes(cr: float, irs: float, beta: float = 1) -> float:
+    """AES = (1 + β²) · IRS · VRG ÷ (β² · IRS + VRG)."""
     irs = min(max(irs, 0), 1)
-    divisor = beta**2 * irs + gain
-    return {"aes": (1 + beta**2) * irs * gain / divisor if divisor else 0.0, "aes_vrg": gain}
+    divisor = beta**2 * irs + vrg(cr)
+    return (1 + beta**2) * irs * vrg(cr) / divisor if divisor else 0.0
 
 
-def score(pair: Pair) -> Score:
-    cr, irs = pair.score("cr").values["cr"], pair.score("irs").values["irs"]
-    return Score(effectiveness(cr, irs, pair.options.beta))
+def vrg(cr: float) -> float:
+    """VRG = max(0, 1 − 1/CR), the share of the vocabulary that was saved."""
+    return 1 - 1 / cr if cr > 1 else 0.0
 
 
-METRIC = Metric(
-    "Algorithm Effectiveness Score",
-    35,
-    "Text",
-    (Column("aes", "AES"),),
-    score,
-    uses=("cr", "irs"),
-    prepare=lambda baseline: Setup({"beta": f"{baseline.options.beta:g}"}),
-)
+class AlgorithmEffectiveness(Metric):
+    title, order, columns = "Algorithm Effectiveness Score", 35, (Column("aes", "AES"),)
+    uses = ("cr", "irs")
+
+    def set_up(self) -> None:
+        self.settings["beta"] = f"{self.options.beta:g}"
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        return Score({"aes": aes(**used, beta=self.options.beta), "aes_vrg": vrg(used["cr"])})
+
+
+METRIC = AlgorithmEffectiveness

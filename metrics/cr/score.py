@@ -1,21 +1,19 @@
-"""CR = distinct words before ÷ distinct words after."""
-
-import numpy as np
-
-from normeval_hf.metric import Column, Metric, Score
-from normeval_hf.pair import Pair
+from normeval_hf.scoring.metric import Column, Metric, Score
+from normeval_hf.scoring.pair import Pair
 
 
-def score(pair: Pair) -> Score:
-    before = int(np.count_nonzero(pair.original.counts()))
-    after = int(np.count_nonzero(pair.normalized.counts()))
-    return Score(
-        {
-            "cr": before / after if after else 0.0,
-            "cr_vocabulary_original": before,
-            "cr_vocabulary_normalized": after,
-        }
-    )
+def cr(before: int, after: int) -> float:
+    """CR = distinct words before ÷ distinct words after."""
+    return before / after if after else 0.0
 
 
-METRIC = Metric("Compression Ratio", 10, "Text", (Column("cr", "CR"),), score)
+class CompressionRatio(Metric):
+    title, order, columns = "Compression Ratio", 10, (Column("cr", "CR"),)
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        before, after = pair.original.vocabulary, pair.normalized.vocabulary
+        sizes = {"cr_vocabulary_original": before, "cr_vocabulary_normalized": after}
+        return Score({"cr": cr(before, after), **sizes})
+
+
+METRIC = CompressionRatio

@@ -1,34 +1,41 @@
-"""Jensen–Shannon divergence, in bits, between the word frequencies of the two sides."""
-
 from math import fsum, log
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from normeval_hf.metric import Column, Metric, Score
-from normeval_hf.pair import Pair
+from normeval_hf.scoring.metric import Column, Metric, Score
+from normeval_hf.scoring.pair import Pair
+from normeval_hf.text.tokenized import padded
 
 _SMOOTHING = 1e-12  # added to every count, as in the published KL values
 
 
-def score(pair: Pair) -> Score:
-    after = pair.normalized.counts()  # first, so that its words are in the lexicon
-    before = pair.original.counts()
-    either = (before > 0) | (after > 0)
-    before, after = before[either], after[either]
-    bits = 1.0  # emptied text shares nothing with the original
-    if after.any():
-        p, q = _shares(before), _shares(after)
-        bits = (_kl(p, (p + q) / 2) + _kl(q, (p + q) / 2)) / 2 / log(2)
-    kl = _kl(_shares(before + _SMOOTHING), _shares(after + _SMOOTHING))
-    return Score({"divergence": bits, "divergence_kl": kl})
+def jsd(before: ArrayLike, after: ArrayLike) -> float:
+    """JSD = ½ KL(P ‖ M) + ½ KL(Q ‖ M) in bits, of each word's counts; M = (P + Q) ÷ 2."""
+    if not np.any(after):
+        return 1.0  # emptied text shares nothing with the original
+    middle = (_shares(before) + _shares(after)) / 2
+    return (kl(before, middle) + kl(after, middle)) / 2 / log(2)
 
 
-def _shares(counts: np.ndarray) -> np.ndarray:
-    return counts / fsum(counts)
-
-
-def _kl(p: np.ndarray, q: np.ndarray) -> float:
+def kl(before: ArrayLike, after: ArrayLike) -> float:
+    p, q = _shares(before), _shares(after)
     return fsum(p[p > 0] * np.log(p[p > 0] / q[p > 0]))
 
 
-METRIC = Metric("Distribution shift", 50, "Text", (Column("divergence", "JSD"),), score)
+def _shares(counts: ArrayLike) -> np.ndarray:
+    return np.divide(counts, fsum(np.asarray(counts, float).tolist()))
+
+
+class DistributionShift(Metric):
+    title, order, columns = "Distribution shift", 50, (Column("divergence", "JSD"),)
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        after = pair.normalized.counts
+        before = padded(pair.original.counts, len(after))
+        before, after = before[before + after > 0], after[before + after > 0]
+        smoothed = kl(before + _SMOOTHING, after + _SMOOTHING)
+        return Score({"divergence": jsd(before, after), "divergence_kl": smoothed})
+
+
+METRIC = DistributionShift

@@ -1,72 +1,53 @@
-"""MPD = score on normalized text − score on original text, on the same folds."""
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from normeval_hf.baseline import Baseline
-from normeval_hf.metric import Column, Metric, Score, Setup
-from normeval_hf.pair import Pair
-
-if TYPE_CHECKING:
-    from normeval_hf.experiment import Experiment
+from normeval_hf.core.significance import Effect
+from normeval_hf.scoring.metric import Column, Score, Task
+from normeval_hf.scoring.pair import Pair
 
 _MEASURES = {"f1_macro": "macro-F1", "f1_weighted": "weighted F1", "accuracy": "accuracy"}
 
 
-def score(pair: Pair) -> Score:
-    from normeval_hf.models.significance import Effect, corrected_t, wilcoxon
+def mpd(original: ArrayLike, normalized: ArrayLike) -> float:
+    """MPD = mean over classifiers and folds of (score on normalized − score on original text)."""
+    return float(np.subtract(normalized, original).mean())
 
-    experiment, scoring = pair.baseline.once(_experiment), pair.options.scoring
-    before, after = experiment.original, experiment.scores(pair.normalized)
-    test = wilcoxon if pair.options.test == "wilcoxon" else corrected_t
-    parts = {
-        name: Effect(_MEASURES[scoring], before[name][scoring], after[name][scoring], test)
-        for name in before
-    }
-    effect = Effect(
-        _MEASURES[scoring],
-        np.mean([part.original for part in parts.values()], axis=0),
-        np.mean([part.normalized for part in parts.values()], axis=0),
-        test,
-        parts,
-    )
 
-    def details() -> dict[str, Any]:
-        return {
-            "rows": experiment.rows.tolist(),
-            "folds": experiment.folds.of_row.tolist(),
-            "classifiers": {
+class PerformanceDelta(Task):
+    title, order, table = "Model Performance Delta", 70, "Classification"
+    columns, needs, precedence = (Column("mpd", "MPD", "+.3f"),), "labels", 1
+
+    def set_up(self) -> None:
+        from .experiment import Experiment  # scikit-learn takes a second to import
+
+        self._experiment = Experiment(self.original)
+        self.settings, self.notices = self._experiment.settings(), self._experiment.notices()
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        experiment, scoring = self._experiment, self.options.scoring
+        sides = {"original": experiment.before, "normalized": experiment.after(pair.normalized)}
+        before, after = ([one[scoring] for one in side.values()] for side in sides.values())
+        measure, test = _MEASURES[scoring], experiment.splits.test
+        parts = {
+            name: Effect(measure, old, new, test)
+            for name, old, new in zip(experiment.classifiers, before, after, strict=True)
+        }
+        effect = Effect(measure, np.mean(before, axis=0), np.mean(after, axis=0), test, parts)
+
+        def details() -> dict[str, Any]:
+            classifiers = {
                 name: {
-                    side: {
-                        measure: folds.ravel().tolist() for measure, folds in scores[name].items()
-                    }
-                    for side, scores in (("original", before), ("normalized", after))
+                    side: {key: folds.ravel().tolist() for key, folds in scores[name].items()}
+                    for side, scores in sides.items()
                 }
                 for name in parts
-            },
-        }
+            }
+            folds = experiment.splits.tested_in.tolist()
+            return {"rows": experiment.rows.tolist(), "folds": folds, "classifiers": classifiers}
 
-    return Score(effect.values("mpd"), details, effect=effect)
-
-
-def _experiment(baseline: Baseline) -> "Experiment":
-    from normeval_hf.experiment import Experiment
-
-    return Experiment(baseline)
+        return Score(effect.values("mpd"), details, effect=effect)
 
 
-def prepare(baseline: Baseline) -> Setup:
-    experiment = baseline.once(_experiment)
-    return Setup(experiment.settings(), experiment.notices())
-
-
-METRIC = Metric(
-    "Model Performance Delta",
-    70,
-    "Classification",
-    (Column("mpd", "MPD", "+.3f"),),
-    score,
-    needs="labels",
-    prepare=prepare,
-)
+METRIC = PerformanceDelta

@@ -1,107 +1,78 @@
-"""The change in BM25's MRR@10 when passages and queries are normalized."""
-
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.baseline import Baseline
-from normeval_hf.errors import NotApplicable
-from normeval_hf.metric import Column, Metric, Score, Setup
-from normeval_hf.pair import Pair
-from normeval_hf.progress import track
-from normeval_hf.text.side import Side, TextSide
+from normeval_hf.core.errors import NotApplicable
+from normeval_hf.core.progress import track
+from normeval_hf.core.significance import Effect, clustered_t
+from normeval_hf.scoring.metric import Column, Score, Task
+from normeval_hf.scoring.pair import Pair
+from normeval_hf.text.tokenized import Tokenized
 
-K1, B, DEPTH = 0.9, 0.4, 10
-_FEW = 20
+from . import bm25
+
+DEPTH = 10
 _DISCOUNT = 1 / np.log2(np.arange(DEPTH) + 2)
+_FEW = 20
 
 
-def score(pair: Pair) -> Score:
-    from normeval_hf.models.significance import Effect, clustered_t
-
-    after = _search(pair.baseline, pair.normalized, pair.normalized_queries())
-    before = pair.baseline.once(_original)
-    test = partial(clustered_t, clusters=pair.baseline.once(_clusters))
-    effect = Effect("MRR@10", before["mrr"], after["mrr"], test)
-    values = effect.values("retrieval")
-    for measure in ("ndcg", "recall"):
-        values |= Effect(measure, before[measure], after[measure], test).values(
-            f"retrieval_{measure}"
-        )
-    sides = {"original": before, "normalized": after}
-    return Score(
-        values,
-        lambda: {side: {m: v.tolist() for m, v in found.items()} for side, found in sides.items()},
-        effect=effect,
-    )
-
-
-def _measures(scores: np.ndarray, relevant: tuple[int, ...]) -> tuple[float, float, float]:
-    """A relevant passage ranks below every other passage that ties with it."""
-    best = np.sort(scores[list(relevant)])[::-1][:DEPTH]
-    others = np.delete(scores, relevant)
+def measures(scores: np.ndarray, relevant: Sequence[int]) -> dict[str, float]:
+    """MRR, nDCG and recall at 10 of one query. A relevant passage loses every tie."""
+    best, others = np.sort(scores[list(relevant)])[::-1][:DEPTH], np.delete(scores, relevant)
     ranks = np.array([np.count_nonzero(others >= own) for own in best]) + np.arange(len(best))
     ranks = ranks[ranks < DEPTH]
-    mrr = 1 / (ranks[0] + 1) if len(ranks) else 0.0
-    return (
-        mrr,
-        _DISCOUNT[ranks].sum() / _DISCOUNT[: len(relevant)].sum(),
-        len(ranks) / len(relevant),
-    )
+    return {
+        "mrr": 1 / (ranks[0] + 1) if len(ranks) else 0.0,
+        "ndcg": _DISCOUNT[ranks].sum() / _DISCOUNT[: len(relevant)].sum(),
+        "recall": len(ranks) / len(relevant),
+    }
 
 
-def _search(baseline: Baseline, passages: Side, queries: pa.ChunkedArray) -> dict[str, np.ndarray]:
-    import bm25s
+class SearchQuality(Task):
+    title, order, table = "Change in BM25 search quality", 80, "Search"
+    columns, needs, precedence = (Column("retrieval", "ΔMRR@10", "+.3f"),), "queries", 2
 
-    relevant, rows = baseline.corpus.relevant, np.arange(len(baseline.corpus.texts))
-    assert relevant is not None
-    asked = TextSide(queries, baseline.lexicon).words_at(np.arange(len(queries)))
-    words = passages.words_at(rows)
-    terms, ids = np.unique(words.ids, return_inverse=True)
-    term_of = np.full(len(baseline.lexicon), -1)
-    term_of[terms] = np.arange(len(terms))
-    index = bm25s.BM25(k1=K1, b=B, method="lucene", dtype="float64")
-    if len(terms):
-        documents = [part.tolist() for part in np.split(ids, words.offsets[1:-1])]
-        vocabulary = dict(zip(baseline.lexicon.spell(terms), range(len(terms)), strict=True))
-        index.index((documents, vocabulary), show_progress=False)
-    results = []
-    by_query = zip(np.split(term_of[asked.ids], asked.offsets[1:-1]), relevant, strict=True)
-    for query, answers in track(by_query, "searching", len(relevant)):
-        known = query[query >= 0].tolist()
-        results.append(
-            _measures(index.get_scores(known) if known else np.zeros(len(rows)), answers)
+    def set_up(self) -> None:
+        self._queries, self._relevant = (
+            self.original.corpus.queries,
+            self.original.corpus.relevant or [],
         )
-    return dict(zip(("mrr", "ndcg", "recall"), np.array(results).T, strict=True))
+        # Queries with the same relevant passages succeed or fail together.
+        seen: dict[tuple[int, ...], int] = {}
+        clusters = np.array([seen.setdefault(key, len(seen)) for key in self._relevant])
+        if len(seen) < 2:
+            raise NotApplicable("Its test needs queries on at least two different passages.")
+        if len(seen) < _FEW:
+            self.notices.append(
+                f"The queries fall on only {len(seen)} sets of passages, too few to trust the "
+                "interval."
+            )
+        self._test = partial(clustered_t, clusters=clusters)
+        self.settings = {"bm25": f"k1={bm25.K1},b={bm25.B}", "bm25s": version("bm25s")}
+
+    def _run(self, passages: Tokenized, queries: pa.ChunkedArray) -> dict[str, list[float]]:
+        found = track(bm25.search(passages, queries), "searching", len(queries))
+        by_query = list(map(measures, found, self._relevant))
+        return {name: [float(one[name]) for one in by_query] for name in by_query[0]}
+
+    @cached_property
+    def _before(self) -> dict[str, list[float]]:
+        return self._run(self.original, self._queries)
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        after = self._run(pair.normalized, pair.normalized_queries(self._queries))
+        effects = {
+            name: Effect("MRR@10", np.array(before), np.array(after[name]), self._test)
+            for name, before in self._before.items()
+        }
+        values = effects["mrr"].values("retrieval")
+        for name in ("ndcg", "recall"):
+            values |= effects[name].values(f"retrieval_{name}")
+        sides = {"original": self._before, "normalized": after}
+        return Score(values, lambda: sides, effect=effects["mrr"])
 
 
-def _original(baseline: Baseline) -> dict[str, np.ndarray]:
-    return _search(baseline, baseline.side, baseline.corpus.queries)
-
-
-def _clusters(baseline: Baseline) -> np.ndarray:
-    """Queries with the same relevant passages succeed or fail together."""
-    seen: dict[tuple[int, ...], int] = {}
-    return np.array([seen.setdefault(key, len(seen)) for key in baseline.corpus.relevant or ()])
-
-
-def prepare(baseline: Baseline) -> Setup:
-    clusters = int(baseline.once(_clusters).max()) + 1
-    if clusters < 2:
-        raise NotApplicable("Its test needs queries on at least two different passages.")
-    few = f"The queries fall on only {clusters} sets of passages, too few to trust the interval."
-    settings = {"bm25": f"k1={K1},b={B}", "bm25s": version("bm25s")}
-    return Setup(settings, (few,) if clusters < _FEW else ())
-
-
-METRIC = Metric(
-    "Change in BM25 search quality",
-    80,
-    "Search",
-    (Column("retrieval", "ΔMRR@10", "+.3f"),),
-    score,
-    needs="queries",
-    prepare=prepare,
-)
+METRIC = SearchQuality

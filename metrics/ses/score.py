@@ -1,14 +1,18 @@
-"""SES = IRS × CR."""
-
-from normeval_hf.metric import Column, Metric, Score
-from normeval_hf.pair import Pair
+from normeval_hf.scoring.metric import Column, Metric, Score
+from normeval_hf.scoring.pair import Pair
 
 
-def score(pair: Pair) -> Score:
-    cr, irs = pair.score("cr").values["cr"], pair.score("irs").values["irs"]
-    return Score({"ses": irs * cr, "ses_cr": cr, "ses_irs": irs})
+def ses(cr: float, irs: float) -> float:
+    """SES = IRS × CR."""
+    return irs * cr
 
 
-METRIC = Metric(
-    "Stemming Effectiveness Score", 30, "Text", (Column("ses", "SES"),), score, uses=("cr", "irs")
-)
+class StemmingEffectiveness(Metric):
+    title, order, columns = "Stemming Effectiveness Score", 30, (Column("ses", "SES"),)
+    uses = ("cr", "irs")
+
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        return Score({"ses": ses(**used), "ses_cr": used["cr"], "ses_irs": used["irs"]})
+
+
+METRIC = StemmingEffectiveness

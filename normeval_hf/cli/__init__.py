@@ -5,9 +5,11 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from normeval_hf.cli.arguments import parser
-from normeval_hf.errors import InputError, cause
+from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.escaping import plain
 
 _QUIET = {
     "TRANSFORMERS_VERBOSITY": "error",
@@ -27,9 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with warnings.catch_warnings(action="ignore"):
-            from normeval_hf.cli import commands
-
-            status = getattr(commands, arguments.pop("command"))(**arguments)
+            status = resolve_name(f"normeval_hf.cli.{arguments.pop('command')}")(**arguments)
         sys.stdout.flush()
         return status or 0
     except KeyboardInterrupt:
@@ -47,7 +47,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _stop(message: str, status: int) -> int:
-    from normeval_hf.report.render.layout import plain
 
     print(f"normeval-hf: {plain(message)}", file=sys.stderr)
     return status

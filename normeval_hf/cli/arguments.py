@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from normeval_hf import __version__
-from normeval_hf.options import Options
+from normeval_hf.core.options import Options, comma_separated
 
 _READING = {
     "--text-column": "column of the texts (default: the obvious one)",
@@ -33,7 +33,9 @@ def parser() -> ArgumentParser:
     top.add_argument("--version", action="version", version=f"normeval-hf {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
-    compare = _command(commands, "compare", "score normalizers on a corpus and recommend one")
+    compare = _command(
+        commands, "reports:compare", "score normalizers on a corpus and recommend one"
+    )
     compare.add_argument("corpus", help="a name from `list`, a file, a dataset folder or a Hub id")
     compare.add_argument(
         "-n",
@@ -49,9 +51,9 @@ def parser() -> ArgumentParser:
         reading.add_argument(flag, metavar="DIR" if flag.endswith("dir") else "NAME", help=help)
     _add_options(compare.add_argument_group("options"))
 
-    _command(commands, "list", "show the metrics, corpora and normalizers", "inventory")
+    _command(commands, "inventory:inventory", "show the metrics, corpora and normalizers", "list")
 
-    show = _command(commands, "show", "open a saved JSON report")
+    show = _command(commands, "reports:show", "open a saved JSON report")
     show.add_argument("path", type=Path, metavar="REPORT.json")
     _add_output(show)
     view = show.add_mutually_exclusive_group()
@@ -62,15 +64,17 @@ def parser() -> ArgumentParser:
         "--table", metavar="NAME", help="a normalizer's word-to-form table; -o saves it"
     )
 
-    app = _command(commands, "app", "serve the Gradio app on this machine")
+    app = _command(commands, "app:app", "serve the Gradio app on this machine")
     app.add_argument("--port", type=int, help="default: the first free one from 7860")
 
     hub = commands.add_parser("hub", help="make evaluate.load('normeval/anld') work")
     actions = hub.add_subparsers(required=True, metavar="ACTION")
-    register = _command(actions, "register", "put the modules in evaluate's cache, for use offline")
-    export = _command(actions, "export", "write the Hub's repositories to a folder")
+    register = _command(
+        actions, "hub:register", "put the modules in evaluate's cache, for use offline"
+    )
+    export = _command(actions, "hub:export", "write the Hub's repositories to a folder")
     export.add_argument("folder", type=Path, metavar="DIR")
-    publish = _command(actions, "publish", "upload the source, the metrics and the sample")
+    publish = _command(actions, "hub:publish", "upload the source, the metrics and the sample")
     publish.add_argument("--dry-run", action="store_true", help="only list what would be uploaded")
     for action in (register, export, publish):
         action.add_argument(
@@ -88,11 +92,11 @@ def parser() -> ArgumentParser:
     return top
 
 
-def _command(commands: Any, name: str, help: str, function: str = "") -> ArgumentParser:
-    command: ArgumentParser = commands.add_parser(
-        name, help=help, description=help, allow_abbrev=False
-    )
-    command.set_defaults(command=function or name)
+def _command(commands: Any, function: str, help: str, name: str = "") -> ArgumentParser:
+    """Only the module of the function that runs is imported."""
+    name = name or function.partition(":")[2]
+    command = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+    command.set_defaults(command=function)
     return command
 
 
@@ -118,18 +122,13 @@ def _add_options(group: Any) -> None:
     for option in fields(Options):
         flag, parse = f"--{option.name.replace('_', '-')}", option.metadata["parse"]
         help = option.metadata["help"]
+        default = ",".join(option.default) if isinstance(option.default, tuple) else option.default
+        help += f" (default: {default})" if default else ""
         if parse is bool:
             group.add_argument(flag, action="store_true", help=help)
-        elif parse:
-            default = (
-                ",".join(option.default) if isinstance(option.default, tuple) else option.default
+        elif parse is list:
+            group.add_argument(
+                flag, action="extend", type=comma_separated, metavar="LIST", help=help
             )
-            help += f" (default: {default})" if default else ""
-            if "comma-separated" in help:
-                group.add_argument(flag, action="extend", type=_split, metavar="LIST", help=help)
-                continue
+        elif parse:
             group.add_argument(flag, type=parse, metavar="TEXT" if parse is str else "N", help=help)
-
-
-def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]

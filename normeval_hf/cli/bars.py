@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from normeval_hf.progress import Step, Watcher
-from normeval_hf.report.render.layout import plain
+from normeval_hf.core.escaping import plain
+from normeval_hf.core.progress import Step, Watcher
 
 _LONG = 10  # seconds
 

@@ -1,16 +1,19 @@
 """`normeval-hf list`."""
 
+import sys
+
 from rich.console import RenderableType
 from rich.text import Text
 
-from normeval_hf import catalog, metric
+from normeval_hf.core import catalog
+from normeval_hf.corpus.named.loading import builder_class
 from normeval_hf.normalizers.choose import PATTERNS, TOOLS
 from normeval_hf.report.render.layout import Grid
 from normeval_hf.report.render.terminal import draw, table
-from normeval_hf.sources.named import builder_class
+from normeval_hf.scoring import metric
 
 
-def inventory_text(colour: bool) -> str:
+def inventory() -> None:
     metrics = {name: metric.find(name) for name in metric.in_order(catalog.metric_names())}
     corpora = {name: builder_class(name) for name in catalog.corpus_names()}
     missing = {name: tool.install for name, tool in TOOLS.items() if not tool.installed()}
@@ -41,4 +44,6 @@ def inventory_text(colour: bool) -> str:
     parts: list[RenderableType] = []
     for grid in grids:
         parts += [Text(grid.title, "bold"), table(grid, numbers=False), ""]
-    return draw(parts, colour) + "".join(f"To add {name}: {how}\n" for name, how in missing.items())
+    print(draw(parts, sys.stdout.isatty()), end="")
+    for name, how in missing.items():
+        print(f"To add {name}: {how}")

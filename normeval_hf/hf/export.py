@@ -11,9 +11,13 @@ from pathlib import Path
 import jinja2
 from markdown_it import MarkdownIt
 
-from normeval_hf import __version__, catalog, metric
-from normeval_hf.errors import InputError
+from normeval_hf import __version__
+from normeval_hf.core import catalog
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.named.loading import builder_class, load_corpus
+from normeval_hf.corpus.readers.stored import quiet_datasets
 from normeval_hf.hf.register import check_namespace
+from normeval_hf.scoring import metric
 
 _HERE = Path(__file__).parent
 _SOURCE = "normeval-hf"  # a model repository, which is free and can be cloned
@@ -116,12 +120,10 @@ def _demo(folder: Path, requirement: str) -> None:
 
 
 def _sample(folder: Path) -> None:
-    from normeval_hf.sources.named import builder_class, load_corpus, no_bars
-
     folder.mkdir()
     languages = builder_class("sample").languages
     for language in languages:
-        with no_bars():
+        with quiet_datasets():
             load_corpus("sample", language).to_parquet(folder / f"{language}.parquet")
     configs = [{"config_name": code, "data_files": f"{code}.parquet"} for code in languages]
     card = (catalog.folder("dataset_scripts") / "sample" / "README.md").read_text("utf-8")

@@ -10,11 +10,12 @@ import datasets
 import evaluate
 import pyarrow as pa
 
-from normeval_hf import catalog
-from normeval_hf.errors import InputError, filling_cache
-from normeval_hf.inputs import as_labels, as_list, as_texts, same_length
-from normeval_hf.options import Options
-from normeval_hf.scoring import INPUTS, score_texts
+from normeval_hf.core import catalog
+from normeval_hf.core.errors import InputError, filling_cache
+from normeval_hf.core.options import Options
+from normeval_hf.corpus.columns import as_list, as_texts, same_length
+from normeval_hf.corpus.labels import as_labels
+from normeval_hf.scoring.given_texts import INPUTS, score_texts
 
 CITATION = """\
 @misc{kafi2025taskoriented,
@@ -28,7 +29,6 @@ CITATION = """\
 _EVALUATE_SETTINGS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters) - {
     "seed"
 }
-_round = threading.local()
 
 
 def load(name: str, **options: Any) -> "Module":
@@ -36,15 +36,6 @@ def load(name: str, **options: Any) -> "Module":
     script = vars(catalog.metric_file(name, name)).values()
     found = next(one for one in script if isinstance(one, type) and issubclass(one, Module))
     return found(**options)
-
-
-def _shared_vectors(name: str, texts: Any) -> dict[Any, Any]:
-    """Embeddings that the modules of one `combine` share, until other texts or a second turn."""
-    sign = (len(texts), texts.nbytes, texts[:1].to_pylist())
-    if getattr(_round, "sign", None) != sign or name in _round.names:
-        _round.sign, _round.names, _round.vectors = sign, set(), {}
-    _round.names.add(name)
-    return _round.vectors
 
 
 class Module(evaluate.Metric):
@@ -72,19 +63,11 @@ class Module(evaluate.Metric):
         lines = [
             f"    {name}: {text}." for name, text in (*rows, *self.row_inputs, *self.corpus_inputs)
         ]
+        lines.append(f"    Options: {options}.")
         return evaluate.MetricInfo(
             description=" ".join((type(self).__doc__ or "").split()),
             citation=CITATION,
-            inputs_description="\n".join(
-                [
-                    "",
-                    "Args:",
-                    *lines,
-                    f"    Options: {options}.",
-                    "Returns:",
-                    f"    {self.outputs}.",
-                ]
-            ),
+            inputs_description="\n".join(["", "Args:", *lines, "Returns:", f"    {self.outputs}."]),
             features=datasets.Features(
                 {name: datasets.Value("string") for name, _ in (*rows, *self.row_inputs)}
             ),
@@ -186,9 +169,7 @@ class Module(evaluate.Metric):
             inputs["labels"] = list(map(json.loads, inputs["labels"]))
         options = self._options(self._defaults | given)
         try:
-            inputs["references"] = as_texts(inputs["references"], "references")
-            vectors = _shared_vectors(self.name, inputs["references"])
-            result, notices = score_texts([self.name], options, vectors, **inputs)
+            result, notices = score_texts([self.name], options, **inputs)
         except InputError as error:
             if self.num_process > 1:
                 return error  # raised by `compute`, once evaluate has freed its files

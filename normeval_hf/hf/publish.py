@@ -7,7 +7,7 @@ from pathlib import Path
 
 from huggingface_hub import HfApi, get_token
 
-from normeval_hf.errors import InputError, cause, counted
+from normeval_hf.core.errors import InputError, cause, counted
 from normeval_hf.hf.export import Repository, export_repositories
 
 

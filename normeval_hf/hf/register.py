@@ -4,8 +4,11 @@ import re
 import shutil
 from pathlib import Path
 
-from normeval_hf import catalog
-from normeval_hf.errors import InputError, filling_cache
+from datasets import DownloadMode
+from filelock import FileLock
+
+from normeval_hf.core import catalog
+from normeval_hf.core.errors import InputError, filling_cache
 
 
 def check_namespace(namespace: str) -> None:
@@ -17,9 +20,7 @@ def check_namespace(namespace: str) -> None:
 def register_modules(namespace: str) -> list[str]:
     """Copy each module into the cache that evaluate reads when the Hub has no such Space."""
     check_namespace(namespace)
-    from datasets import DownloadMode
-    from evaluate import loading
-    from filelock import FileLock
+    from evaluate import loading  # which imports torch
 
     cache = loading.init_dynamic_modules()
     with FileLock(Path(cache, "normeval_hf.lock")):

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from normeval_hf import metric
-from normeval_hf.errors import InputError
-from normeval_hf.options import Options
-from normeval_hf.scoring import score_texts
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.options import Options
+from normeval_hf.scoring import metric
+from normeval_hf.scoring.given_texts import score_texts
 
 _IGNORED = -100  # Trainer's padding
 
@@ -39,7 +39,7 @@ def trainer_metrics(
             raise InputError('The inputs are missing. Set include_for_metrics=["inputs"].')
         lemmas = decode(evaluation.label_ids) if "lemmas" in needs else None
         texts = decode(evaluation.predictions), decode(evaluation.inputs)
-        result, _ = score_texts(names, chosen, None, *texts, lemmas=lemmas)
+        result, _ = score_texts(names, chosen, *texts, lemmas=lemmas)
         return {
             key: float(value)
             for key, value in result.items()

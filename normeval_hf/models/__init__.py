@@ -1,1 +1,1 @@
-"""Encoders, classifiers, cross-validation and significance."""
+"""Loading a pretrained model, and embedding texts."""

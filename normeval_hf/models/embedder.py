@@ -3,22 +3,24 @@
 import inspect
 import os
 import unicodedata
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import regex
 
-from normeval_hf.errors import InputError, cause, row_at
+from normeval_hf.core.errors import InputError, cause, row_at
+from normeval_hf.core.names import fingerprint
+from normeval_hf.core.options import Options
+from normeval_hf.core.parallel import on_cluster
 from normeval_hf.models.pretrained import Checkpoint
-from normeval_hf.options import Options
 
 ENGLISH = "distilbert/distilbert-base-uncased"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PAPER_BANGLA = "csebuetnlp/banglabert"
-
-Vectors = dict[Hashable, dict[str, np.ndarray]]  # encoder to text to vector
 
 _MEMO_BYTES = 512_000_000
 _SHARD = 256  # texts in one task of a cluster
@@ -32,29 +34,35 @@ def default_encoder(options: Options) -> str:
     return ENGLISH if options.language == "en" else MULTILINGUAL
 
 
+@lru_cache(maxsize=2)
+def _vectors_of(
+    model: str, device: str | None, precision: str, texts: str
+) -> dict[str, np.ndarray]:
+    """Shared by the modules of a `combine`. Keyed by content alone, so it cannot go stale."""
+    return {}
+
+
 class Embedder:
-    def __init__(self, options: Options, vectors: Vectors) -> None:
+    def __init__(self, options: Options, corpus: pa.ChunkedArray) -> None:
         self._options = options
         source = default_encoder(options) if options.encoder is None else options.encoder
         self._source = os.fspath(source) if isinstance(source, os.PathLike) else source
-        self._encoder = None
+        self._encoder, self._memo = None, {}  # nothing tells whether a user's object has changed
         if isinstance(self._source, str):
             from normeval_hf.models.encoder import load_encoder
 
             checkpoint = Checkpoint.find("encoder", self._source)
             self._encoder = load_encoder(checkpoint, options.device, options.precision)
             self.name = f"{self._source}@{checkpoint.revision}"
-            key: Hashable = self._encoder
+            self._memo = _vectors_of(
+                self.name, options.device, options.precision, fingerprint(corpus)
+            )
         elif callable(getattr(source, "encode", None)):
             self.name = type(source).__name__
-            # Weights change while a model trains, and the bound method keeps the id from reuse.
-            weights = source.parameters() if hasattr(source, "parameters") else ()
-            key = (id(source), source.encode, sum(float(w.detach().sum()) for w in weights))
         else:
             raise InputError(
                 "encoder must be a Hub id, a folder, or an object with .encode(texts)."
             )
-        self._memo = vectors.setdefault(key, {})
 
     def settings(self) -> dict[str, object]:
         if self._encoder is None:
@@ -85,8 +93,6 @@ class Embedder:
         source = self._source if options.scheduler else self._encoder or self._source
         how = (source, options.device, options.precision, options.batch_size)
         if options.scheduler:
-            from normeval_hf.models.parallel import on_cluster
-
             texts_by_shard = [texts[at : at + _SHARD] for at in range(0, len(texts), _SHARD)]
             yield from on_cluster(_encode, [(s, *how) for s in texts_by_shard], options.scheduler)
         else:
@@ -94,12 +100,13 @@ class Embedder:
 
     def check_reads(self, texts: list[str], rows: np.ndarray) -> None:
         """A model that drops a script's letters would call any two of its texts alike."""
-        if self._encoder is None:
+        if self._encoder is None or (tokenizer := self._encoder.tokenizer) is None:
             return
         texts = [text[:2000] for text in texts]
+        ids = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
         before, after = (
             np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in side])
-            for side in (texts, self._encoder.echo(texts))
+            for side in (texts, tokenizer.batch_decode(ids, skip_special_tokens=True))
         )
         lost = np.maximum(before - after, 0)
         if lost.sum() > _MOST_UNREAD * before.sum():

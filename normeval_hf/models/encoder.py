@@ -23,15 +23,12 @@ class Encoder:
     pooling = "mean"
 
     def __init__(self, checkpoint: Checkpoint, window: int | None, device: Any, dtype: Any) -> None:
-        self._tokenizer = checkpoint.load_tokenizer()
+        self.tokenizer = checkpoint.load_tokenizer()
         self.model = _load_transformer(checkpoint, dtype).to(device).eval()
         self._device = device
-        self._window = window or pretrained.window(self._tokenizer, self.model.config)
-        special = self._tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
+        self._window = window or pretrained.window(self.tokenizer, self.model.config)
+        special = self.tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
         self._opening, self._closing = special.index(0), special[::-1].index(0)
-
-    def _tokenize(self, texts: list[str], **how: Any) -> list[list[int]]:
-        return list(self._tokenizer(texts, verbose=False, **how)["input_ids"])
 
     def _chunks(self, ids: list[int]) -> list[list[int]]:
         """Runs that fit the window, each between the special tokens."""
@@ -47,7 +44,7 @@ class Encoder:
     def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
         """Each distinct token sequence runs once, beside others of its length, with no padding."""
         owners: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for text, ids in enumerate(self._tokenize(texts)):
+        for text, ids in enumerate(self.tokenizer(texts, verbose=False)["input_ids"]):
             for chunk in self._chunks(ids):
                 owners[tuple(chunk)].append(text)
         by_length = defaultdict(list)
@@ -71,11 +68,6 @@ class Encoder:
         states = self.model(input_ids=torch.tensor(batch, device=self._device)).last_hidden_state
         return states.float().sum(dim=1).cpu().numpy()
 
-    def echo(self, texts: list[str]) -> list[str]:
-        """What is left of the texts after the tokenizer has read them."""
-        ids = self._tokenize(texts, add_special_tokens=False)
-        return list(self._tokenizer.batch_decode(ids, skip_special_tokens=True))
-
 
 class SentenceEncoder:
     """A model with its own pooling, dense layers or prompt, run by sentence-transformers."""
@@ -85,10 +77,10 @@ class SentenceEncoder:
     def __init__(
         self, checkpoint: Checkpoint, layout: SentenceLayout, device: Any, dtype: Any
     ) -> None:
-        self._tokenizer = None
+        self.tokenizer = None
         if layout.transformer:  # the library checks neither the tokenizer nor these weights
             inner = replace(checkpoint, folder=layout.transformer)
-            self._tokenizer = inner.load_tokenizer()
+            self.tokenizer = inner.load_tokenizer()
             _load_transformer(inner, dtype)
         with pretrained.loading(checkpoint.role, checkpoint.name):
             from sentence_transformers import SentenceTransformer
@@ -100,10 +92,10 @@ class SentenceEncoder:
 
     def _pieces(self, text: str) -> list[tuple[str, int]]:
         """Parts that fit the window, which the library would cut off, and their weights."""
-        if self._tokenizer is None:
+        if self.tokenizer is None:
             return [(text, 1)]
         prompt = self.model.prompts.get(self.model.default_prompt_name) or ""
-        tokens = len(self._tokenizer(prompt + text, verbose=False)["input_ids"])
+        tokens = len(self.tokenizer(prompt + text, verbose=False)["input_ids"])
         if tokens <= self.model.max_seq_length or len(text) < 2:
             return [(text, tokens)]
         middle = len(text) // 2
@@ -117,12 +109,6 @@ class SentenceEncoder:
             vectors = self.model.encode(list(pieces), batch_size=batch_size or 32)
         starts, weights = np.cumsum([0, *map(len, by_text[:-1])]), np.maximum(tokens, 1)[:, None]
         return np.add.reduceat(vectors * weights, starts) / np.add.reduceat(weights, starts)
-
-    def echo(self, texts: list[str]) -> list[str]:
-        if self._tokenizer is None:
-            return texts
-        ids = self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        return list(self._tokenizer.batch_decode(ids, skip_special_tokens=True))
 
 
 def _load_transformer(checkpoint: Checkpoint, dtype: Any) -> Any:

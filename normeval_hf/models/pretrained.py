@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.errors import InputError, cause
+from normeval_hf.core.errors import InputError, cause
 from normeval_hf.models.snapshot import model_folder
 
 # transformers' lazy imports, logging level and weight loading are not safe across threads.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.errors import InputError
+from normeval_hf.core.errors import InputError
 
 
 @dataclass(frozen=True)

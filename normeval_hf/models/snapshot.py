@@ -7,7 +7,7 @@ for one that does not exist, nor ask the Hub to convert the weights.
 import re
 from pathlib import Path, PurePosixPath
 
-from normeval_hf.errors import InputError, cause, check_cache
+from normeval_hf.core.errors import InputError, cause, check_cache
 
 _MODULE_FOLDER = re.compile(r"\.|(\w+_)?\d+_\w+")  # the top, or sentence-transformers' 1_Pooling
 _SAFE_WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors(\.index\.json)?")

@@ -1,1 +1,1 @@
-"""One adapter per tool, and the names that choose them."""
+"""Steps, pipelines of steps, and the names that choose them."""

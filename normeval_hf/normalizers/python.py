@@ -9,11 +9,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from normeval_hf.errors import InputError, cause
-from normeval_hf.normalizers.base import Normalizer, each
+from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.names import fingerprint, name_of
+from normeval_hf.normalizers.steps import TextStep, WordStep, each
 
 
 def word_method(thing: Any) -> Any:
@@ -21,59 +22,56 @@ def word_method(thing: Any) -> Any:
     return next(filter(callable, methods), None)
 
 
-def from_object(thing: Any) -> Normalizer:
+def from_object(thing: Any) -> WordStep | TextStep:
     """A function gets whole texts, unless its parameter is called `word` or `token`."""
-    name = getattr(thing, "__name__", type(thing).__name__)
-    if isinstance(thing, type):
-        try:
-            thing = thing()
-        except Exception as error:
-            raise InputError(
-                f"Give an instance of {name}, not the class: {cause(error)}."
-            ) from error
-    if method := word_method(thing):
-        return Normalizer(name, words=each(method))
-    if not callable(thing):
-        raise InputError(f"{name} is neither a function nor an object with .stem(word).")
-    with suppress(TypeError, ValueError):  # some built-in functions have no signature
-        if next(iter(inspect.signature(thing).parameters), None) in ("word", "token"):
-            return Normalizer(name, words=each(thing))
-    return Normalizer(name, texts=each(thing))
-
-
-def from_path(target: str) -> Normalizer:
-    """`package.module.name`, also in the working directory, or `path/to/file.py:name`."""
-    file, _, name = target.rpartition(".py:")
-    home = _Home(Path(file).expanduser().parent.resolve() if file else Path.cwd())
+    name = name_of(thing)
     try:
-        with home.entered():
-            if file:
-                script = ModuleType(Path(file).name)
-                vars(script).update(runpy.run_path(str(Path(f"{file}.py").expanduser())))
-                found = from_object(reduce(getattr, name.split("."), script))
-            else:
-                found = from_object(pkgutil.resolve_name(target))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"python:{target} could not be loaded: {cause(error)}.") from error
-    mapper = found.words or found.texts
-
-    def at_home(items: list[str]) -> Iterator[Any]:
-        assert mapper
-        with home.entered():
-            yield from mapper(items)
-
-    return replace(found, words=at_home) if found.words else replace(found, texts=at_home)
+        thing = thing() if isinstance(thing, type) else thing
+    except Exception as error:
+        raise InputError(f"Give an instance of {name}, not the class: {cause(error)}.") from error
+    function = word_method(thing) or thing
+    if not callable(function):
+        raise InputError(f"{name} is neither a function nor an object with .stem(word).")
+    by_word, source = function is not thing, name
+    with suppress(TypeError, ValueError, OSError):  # compiled functions have neither of the two
+        by_word |= next(iter(inspect.signature(function).parameters), None) in ("word", "token")
+        source = inspect.getsource(function)
+    return (WordStep if by_word else TextStep)(each(function), fingerprint(source), foreign=True)
 
 
-class _Home:
-    """A folder whose modules only its own code sees, so two versions of a stemmer stay two."""
+def from_path(target: str) -> WordStep | TextStep:
+    """`package.module.name`, also in the working directory, or `path/to/file.py:name`."""
+    script = _Script(target, Path.cwd())
+    return replace(script.step, mapper=script)
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._modules: dict[str, ModuleType] = {}
+
+class _Script:
+    """Only its own code sees the modules of its folder, so two versions of a stemmer stay two."""
+
+    def __init__(self, target: str, start: Path) -> None:
+        self._given, self._modules = (target, start), dict[str, ModuleType]()
+        file, _, name = target.rpartition(".py:")
+        path = start / Path(f"{file}.py").expanduser()
+        self._folder = path.parent.resolve()
+        try:
+            with self._at_home():
+                if file:
+                    script = SimpleNamespace(**runpy.run_path(str(path)))
+                    self.step = from_object(reduce(getattr, name.split("."), script))
+                else:
+                    self.step = from_object(pkgutil.resolve_name(target))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"python:{target} could not be loaded: {cause(error)}.") from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Script, self._given
+
+    def __call__(self, items: list[str]) -> Iterator[Any]:
+        with self._at_home():
+            yield from self.step.mapper(items)
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
+    def _at_home(self) -> Iterator[None]:
         before = set(sys.modules)
         sys.path.insert(0, str(self._folder))
         sys.modules.update({k: module for k, module in self._modules.items() if k not in before})
@@ -82,8 +80,6 @@ class _Home:
         finally:
             sys.path.remove(str(self._folder))
             for name in set(sys.modules) - before:
-                top = name.partition(".")[0]
-                if top not in before and any(
-                    (self._folder / f"{top}{end}").exists() for end in ("", ".py")
-                ):
+                top = self._folder / name.partition(".")[0]
+                if top.name not in before and (top.exists() or top.with_suffix(".py").exists()):
                     self._modules[name] = sys.modules.pop(name)

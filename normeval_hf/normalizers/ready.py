@@ -1,22 +1,21 @@
 """Texts that were normalized elsewhere: a column, a file, or a list."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.corpus import Corpus
-from normeval_hf.errors import InputError
-from normeval_hf.files.columns import find_column, text_column, texts_of
-from normeval_hf.files.tables import read_table
-from normeval_hf.inputs import as_texts, has_text, same_length
-from normeval_hf.normalizers.base import Normalizer
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.columns import as_texts, has_text, same_length
+from normeval_hf.corpus.corpus import Corpus
+from normeval_hf.corpus.headings import find_column, text_column, texts_of
+from normeval_hf.corpus.readers.files import read_table
+from normeval_hf.normalizers.steps import ReadyStep
 from normeval_hf.text.shift import find_shift, reordered
 
 
-def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
+def from_texts(values: Any, name: str, corpus: Corpus | None) -> ReadyStep:
     if corpus is None:
         raise InputError(f"{name} is already normalized, so it can be compared but not applied.")
     texts, originals = as_texts(values, name), corpus.texts
@@ -29,25 +28,24 @@ def from_texts(values: Any, name: str, corpus: Corpus | None) -> Normalizer:
     same_length(name, len(texts), len(originals))
     if reordered(originals, texts):
         raise InputError(f"{name} is in another order than the corpus. Rows pair by position.")
-    return Normalizer(name, ready=texts)
+    return ReadyStep(texts)
 
 
-def from_column(name: str, corpus: Corpus | None) -> Normalizer:
+def from_column(name: str, corpus: Corpus | None) -> ReadyStep:
     if corpus is None or corpus.table is None:
         raise InputError(f"column:{name} needs a corpus with columns, such as a file or a Dataset.")
     texts = texts_of(corpus.table, find_column(corpus.table, name))
     return from_texts(texts, f"column:{name}", corpus)
 
 
-def from_file(path: Path, corpus: Corpus | None) -> Normalizer:
+def from_file(path: Path, corpus: Corpus | None) -> ReadyStep:
     table = read_table(path).table
     used = corpus.columns.get("text") if corpus else None
     column = used if used and used in table.column_names else text_column(table)
     texts = texts_of(table, column)
     if corpus is not None and len(texts) != len(corpus.texts):
         texts = _without_spare_blanks(texts, corpus.texts)
-    found = from_texts(texts, f"file:{path}", corpus)
-    return replace(found, version=f"column-{column}") if table.num_columns > 1 else found
+    return from_texts(texts, f"file:{path}", corpus)
 
 
 def _without_spare_blanks(texts: pa.ChunkedArray, originals: pa.ChunkedArray) -> pa.ChunkedArray:

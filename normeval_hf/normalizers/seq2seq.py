@@ -1,27 +1,34 @@
 """`hf:MODEL`: a seq2seq model that turns one word into its lemma."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
 
-from normeval_hf.models import pretrained
-from normeval_hf.normalizers.base import Normalizer
-from normeval_hf.options import Options
+from normeval_hf.core.options import Options
+from normeval_hf.models.pretrained import Checkpoint, pick_device, quiet
+from normeval_hf.normalizers.steps import WordStep
 
 
-def from_model(name: str, options: Options) -> Normalizer:
-    device = pretrained.pick_device(options.device)
-    checkpoint = pretrained.Checkpoint.find("normalizer", name)
+def from_model(name: str, options: Options) -> WordStep:
+    checkpoint = Checkpoint.find("normalizer", name)
+    _load(checkpoint, options.device)
+    generate = partial(_generate, checkpoint, options.device, options.batch_size or 128)
+    return WordStep(generate, checkpoint.revision)
+
+
+@lru_cache(maxsize=2)
+def _load(checkpoint: Checkpoint, device: str | None) -> tuple[Any, Any]:
     tokenizer = checkpoint.load_tokenizer()
-    model = checkpoint.load_model("AutoModelForSeq2SeqLM").to(device).eval()
-    size = options.batch_size or 128
+    return checkpoint.load_model("AutoModelForSeq2SeqLM").to(pick_device(device)).eval(), tokenizer
 
-    def generate(words: list[str]) -> Iterator[str]:
-        for start in range(0, len(words), size):
-            with pretrained.quiet():
-                batch = tokenizer(
-                    words[start : start + size], padding=True, truncation=True, return_tensors="pt"
-                ).to(device)
-                ids, mask = batch["input_ids"], batch["attention_mask"]
-                made = model.generate(ids, attention_mask=mask, do_sample=False, max_new_tokens=64)
-            yield from map(str.strip, tokenizer.batch_decode(made, skip_special_tokens=True))
 
-    return Normalizer(name, words=generate, version=checkpoint.revision)
+def _generate(source: Checkpoint, device: str | None, size: int, words: list[str]) -> Iterator[str]:
+    model, tokenizer = _load(source, device)
+    for start in range(0, len(words), size):
+        with quiet():
+            batch = tokenizer(
+                words[start : start + size], padding=True, truncation=True, return_tensors="pt"
+            ).to(model.device)
+            ids, mask = batch["input_ids"], batch["attention_mask"]
+            made = model.generate(ids, attention_mask=mask, do_sample=False, max_new_tokens=64)
+        yield from map(str.strip, tokenizer.batch_decode(made, skip_special_tokens=True))

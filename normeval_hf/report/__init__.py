@@ -1,1 +1,1 @@
-"""Comparing normalizers, judging them, and drawing the result."""
+"""A comparison as plain typed data, and its renderers."""

@@ -1,80 +1,63 @@
-"""From scored normalizers to the report's saved format."""
+"""From a judged run to a report."""
 
 import math
-from dataclasses import asdict
 
-from normeval_hf import metric
-from normeval_hf.baseline import Baseline
-from normeval_hf.normalizers.base import Normalizer
-from normeval_hf.report.findings import frequencies
-from normeval_hf.report.recommendation import recommend
-from normeval_hf.report.report import FORMAT, Report
-from normeval_hf.report.verdict import Outcome, judge
+from normeval_hf.advice.recommendation import recommend
+from normeval_hf.advice.verdict import Judged
+from normeval_hf.findings.gather import frequencies, gather, word_table
+from normeval_hf.findings.notices import notices
+from normeval_hf.report import data
+from normeval_hf.report.report import Report
+from normeval_hf.scoring.original import Original
+from normeval_hf.scoring.panel import Panel, Run, Scored
 
 
-def assemble(
-    baseline: Baseline,
-    normalizers: list[Normalizer],
-    names: list[str],
-    outcomes: list[Outcome],
-    failures: dict[str, str],
-    notices: list[str],
-) -> Report:
-    corpus, options = baseline.corpus, baseline.options
-    judged = judge(outcomes, options)
-    results = {
-        one.outcome.name: {
-            key: None if isinstance(value, float) and not math.isfinite(value) else value  # JSON
-            for key, value in one.outcome.values.items()
-        }
-        | {"verdict": one.verdict, "within_gate": one.within_gate, "control": one.outcome.control}
-        | (
-            {"p_adjusted": one.p_adjusted, "detectable": one.outcome.effect.estimate.detectable}
-            if one.outcome.effect
-            else {}
-        )
-        for one in judged
-    }
-    effect = next((one.effect for one in outcomes if one.effect), None)
-    labelled = corpus.labels.codes[baseline.has_text] if corpus.labels else None
-    tools = ",".join(f"{one.name}={one.version}" for one in normalizers if one.version)
-    return Report(
-        {
-            "format": FORMAT,
-            "signature": baseline.signature(
-                margin=f"{options.margin:g}", max_anld=f"{options.max_anld:g}", tools=tools
-            ),
-            "corpus": {
-                "name": corpus.name,
-                "language": options.language,
-                "rows": int(baseline.has_text.sum()),
-                "rows_without_text": int((~baseline.has_text).sum()),
-                "rows_without_label": None if labelled is None else int((labelled < 0).sum()),
-                "classes": corpus.labels and len(corpus.labels.names),
-                "queries": None if corpus.queries is None else len(corpus.queries),
-                "vocabulary": int((baseline.side.counts() > 0).sum()),
-                "columns": corpus.columns,
-                "frequencies": frequencies(baseline.side),
-            },
-            "notices": [*failures.values(), *notices],
-            "results": results,
-            "recommendation": recommend(judged, options),
-            "failures": failures,
-            "layout": {
-                "metrics": [
-                    {
-                        "name": name,
-                        "table": found.table,
-                        "columns": list(map(asdict, found.columns)),
-                    }
-                    for name, found in zip(names, map(metric.find, names), strict=True)
-                ],
-                "measure": effect and effect.measure,
-                "parts": list(effect.parts) if effect else [],
-                "margin": options.margin,
-                "max_anld": options.max_anld,
-            },
-            "findings": {one.name: one.findings for one in outcomes},
-            "words": {one.name: one.words for one in outcomes},
-        }
+def assemble(panel: Panel, run: Run, task: str | None, judged: list[Judged]) -> Report:
+    options, pairs = panel.original.options, [one.pair for one in run.scored.values()]
+    effect = next((one.effect for one in judged if one.effect), None)
+    metrics = [
+        data.MetricLayout(name, one.table, [data.Column(*column) for column in one.columns])
+        for name in panel.asked
+        for one in [panel.metrics[name]]
+    ]
+    measure, parts = (effect.measure, list(effect.parts)) if effect else (None, [])
+    summary = data.Summary(
+        data.FORMAT,
+        panel.signature(pairs, margin=f"{options.margin:g}", max_anld=f"{options.max_anld:g}"),
+        _facts(panel.original),
+        notices(panel, run),
+        {one.name: _result(run.scored[one.name], one) for one in judged},
+        recommend(judged, options),
+        run.failures,
+        data.Layout(metrics, task, measure, parts, options.margin, options.max_anld),
+    )
+
+    def details() -> data.Details:
+        words = {pair.normalizer.name: word_table(pair) for pair in pairs}
+        return data.Details(gather(panel.original, run), words)
+
+    return Report(summary, details)
+
+
+def _facts(original: Original) -> data.CorpusFacts:
+    corpus, labels, has_text = original.corpus, original.corpus.labels, original.has_text
+    return data.CorpusFacts(
+        name=corpus.name,
+        language=original.options.language,
+        rows=int(has_text.sum()),
+        rows_without_text=int((~has_text).sum()),
+        rows_without_label=int((labels.codes[has_text] < 0).sum()) if labels else None,
+        classes=len(labels.names) if labels else None,
+        queries=None if corpus.queries is None else len(corpus.queries),
+        vocabulary=original.vocabulary,
+        columns=corpus.columns,
+        frequencies=frequencies(original),
+    )
+
+
+def _result(scored: Scored, one: Judged) -> data.Result:
+    scores = {key: value if math.isfinite(value) else None for key, value in one.values.items()}
+    least = one.effect.estimate.detectable if one.effect else None
+    return data.Result(
+        scores, scored.details, one.verdict, one.within_gate, one.control, one.p_adjusted, least
     )

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from normeval_hf.errors import counted
-from normeval_hf.report.render.layout import plain
+from normeval_hf.core.errors import counted
+from normeval_hf.core.escaping import plain
 
 WordTable = list[tuple[str, str, int]]
 _SHOWN = 20

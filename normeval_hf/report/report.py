@@ -1,23 +1,23 @@
-"""A finished comparison. Everything it shows comes from one JSON-ready dict."""
+"""A finished comparison."""
 
-import copy
 import json
 import os
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.errors import InputError, unknown
-from normeval_hf.files.decoding import open_text
-from normeval_hf.files.json_lines import parse_json
-from normeval_hf.files.word_table import write_word_table
-from normeval_hf.files.writing import check_writable, spreadsheet, write_whole
-from normeval_hf.report.diff import Diff, diff
-from normeval_hf.report.render.layout import CONTROLS
+import msgspec
 
-FORMAT = 1
+from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.escaping import CONTROLS, spreadsheet
+from normeval_hf.core.writing import check_writable, write_whole
+from normeval_hf.corpus.readers.decoding import open_text
+from normeval_hf.corpus.readers.json_lines import parse_json
+from normeval_hf.report.data import FORMAT, Details, Summary, restored, saved
+from normeval_hf.report.diff import Diff, diff
+
 SUFFIXES = {".html": "html", ".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json"}
 
 
@@ -31,9 +31,22 @@ def format_of(path: Path) -> str:
     return SUFFIXES[path.suffix.lower()]
 
 
-@dataclass(frozen=True, repr=False)
 class Report:
-    _data: dict[str, Any]
+    def __init__(self, summary: Summary, details: Details | Callable[[], Details]) -> None:
+        """The findings and word tables are worked out when they are first read."""
+        self.summary, self._details, self._reading = summary, details, threading.Lock()
+
+    def details(self) -> Details:
+        with self._reading:
+            if callable(self._details):
+                self._details = self._details()  # which lets go of the corpus
+            return self._details
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, (self.summary, self.details())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Report) and self.to_dict() == other.to_dict()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Report":
@@ -45,38 +58,33 @@ class Report:
             raise InputError(
                 f"{path} has format {data['format']}; this version reads {FORMAT}. Upgrade it."
             )
-        report = cls(data)
         try:
-            report.render("html")
-            [report.word_table(name) for name in report.results]
-        except Exception as error:
-            raise InputError(
-                f"{path} is a damaged report ({type(error).__name__}: {error})."
-            ) from error
-        return report
+            return cls(*restored(data))
+        except (ValueError, msgspec.ValidationError) as error:
+            raise InputError(f"{path} is a damaged report: {error}.") from error
 
     @property
     def signature(self) -> str:
-        return self._data["signature"]
+        return self.summary.signature
 
     @property
     def notices(self) -> list[str]:
-        return list(self._data["notices"])
+        return list(self.summary.notices)
 
     @property
     def results(self) -> dict[str, dict[str, Any]]:
-        return copy.deepcopy(self._data["results"])
+        return {name: result.flat() for name, result in self.summary.results.items()}
 
     @property
     def recommendation(self) -> dict[str, Any]:
-        return dict(self._data["recommendation"])
+        return msgspec.structs.asdict(self.summary.recommendation)
 
     @property
     def failures(self) -> dict[str, str]:
-        return dict(self._data["failures"])
+        return dict(self.summary.failures)
 
     def to_dict(self) -> dict[str, Any]:
-        return json.loads(json.dumps(self._data))  # a copy, and far quicker than deepcopy
+        return saved(self.summary, self.details())
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each normalizer."""
@@ -87,19 +95,23 @@ class Report:
     def _flat(self) -> dict[str, dict[str, Any]]:
         return {
             name: {key: value for key, value in result.items() if not isinstance(value, dict)}
-            for name, result in self._data["results"].items()
+            for name, result in self.results.items()
         }
 
     def word_table(self, name: str) -> list[tuple[str, str, int]]:
         """Every word with its most frequent form under a normalizer, and its count."""
-        if name not in self._data["words"]:
-            raise unknown("normalizer", name, self._data["words"])
-        table = self._data["words"][name]
-        return list(zip(table["word"], table["form"], table["count"], strict=True))
+        if name not in self.summary.results:
+            raise unknown("normalizer", name, self.summary.results)
+        table = self.details().words[name]
+        return list(zip(table.word, table.form, table.count, strict=True))
 
     def save_table(self, name: str, path: str | os.PathLike[str]) -> None:
         """Write `word_table` as .tsv or .csv, which `table:PATH` reads back."""
-        write_word_table(Path(path), self.word_table(name))
+        separator = {".csv": ",", ".tsv": "\t"}.get(Path(path).suffix.lower())
+        if not separator:
+            raise InputError(f"A word table is saved as .tsv or .csv, not {Path(path).name!r}.")
+        rows = [("word", "form", "count"), *self.word_table(name)]
+        write_whole(Path(path), spreadsheet(rows, separator).encode("utf-8-sig"))
 
     def diff(self, a: str, b: str) -> Diff:
         """The groups of words that one normalizer merges and the other splits."""
@@ -107,24 +119,20 @@ class Report:
 
     def render(self, format: str = "table", **how: Any) -> str:
         """As `table` (for a terminal), `html`, `markdown`, `latex`, `csv` or `json`."""
-        own: dict[str, Callable[[], str]] = {"json": self._json, "csv": self._csv}
-        if format in own:
-            return own[format]()
         if format not in ("table", *SUFFIXES.values()):
             raise unknown("format", format, ["table", *SUFFIXES.values()])
-        renderer = import_module(
-            f"normeval_hf.report.render.{'terminal' if format == 'table' else format}"
+        if format in ("json", "csv"):
+            return self._json() if format == "json" else self._csv()
+        name = "terminal" if format == "table" else format
+        draw = import_module(f"normeval_hf.report.render.{name}").render
+        return (
+            draw(self.summary) if format == "latex" else draw(self.summary, self.details(), **how)
         )
-        return renderer.render(self._data, **how)
 
     def _json(self) -> str:
-        # The word tables are long and only machines read them, so they get one line.
-        head = json.dumps(
-            {k: v for k, v in self._data.items() if k != "words"}, ensure_ascii=False, indent=1
-        )
-        text = (
-            f'{head[:-2]},\n "words": {json.dumps(self._data["words"], ensure_ascii=False)}\n}}\n'
-        )
+        data = self.to_dict()
+        words = json.dumps(data.pop("words"), ensure_ascii=False)  # long, so on one line
+        text = f'{json.dumps(data, ensure_ascii=False, indent=1)[:-2]},\n "words": {words}\n}}\n'
         return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
     def _csv(self) -> str:
@@ -144,3 +152,11 @@ class Report:
 
     def _repr_html_(self) -> str:
         return self.render("html", page=False)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the report of the normalizers that had finished."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from normeval_hf.errors import InputError, row_at
-from normeval_hf.text.side import TextSide
+from normeval_hf.core.errors import InputError, row_at
+from normeval_hf.text.tokenized import TokenizedTexts
 
 # Scripts written without spaces, and a mean "word" length that segmented text stays well below.
 _UNSPACED = {
@@ -15,8 +15,8 @@ _UNSPACED = {
 _SHARE = 0.2  # a few quoted phrases do no harm
 
 
-def check_words(side: TextSide) -> None:
-    counts = side.counts()
+def check_words(side: TokenizedTexts) -> None:
+    counts = side.counts
     if not counts.any():
         raise InputError("The original texts have no words: every row is empty or punctuation.")
     if side.lexicon.tokenizer != "words":

@@ -1,15 +1,15 @@
-"""One number for each distinct word, shared by all sides of a comparison."""
+"""One number for each distinct word."""
 
 import hashlib
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from normeval_hf.errors import InputError
+from normeval_hf.core.errors import InputError
 from normeval_hf.text.words import Tokenizer, tokenize
 
 NOTHING = 0  # the id of "", the form of a deleted word
@@ -26,6 +26,15 @@ class Lexicon:
         self._chunk_starts, self._chunk_words = array("q", [0]), array("i")
         self._properties: dict[Callable[[str], int], np.ndarray] = {}
         self._ranks = np.zeros(0, np.int64)
+        self._base: Lexicon | None = None
+
+    def extension(self) -> "Lexicon":
+        """A lexicon with the same ids, which can grow while this one stays as it is."""
+        twin = Lexicon(self.tokenizer)
+        twin.words, twin.ids, twin.chunks = self.words[:], self.ids.copy(), self.chunks.copy()
+        twin._chunk_starts, twin._chunk_words = self._chunk_starts[:], self._chunk_words[:]
+        twin._base = self
+        return twin
 
     def __len__(self) -> int:
         return len(self.words)
@@ -41,6 +50,10 @@ class Lexicon:
             known = self.ids[word] = len(self.words)
             self.words.append(word)
         return known
+
+    def joined(self, ids: Sequence[int]) -> int:
+        """One id for a run of words, spelled with spaces."""
+        return ids[0] if len(ids) == 1 else self.id(" ".join(self.words[part] for part in ids))
 
     def ids_in(self, text: str) -> list[int]:
         return list(map(self.id, tokenize(text, self.tokenizer)))
@@ -65,7 +78,9 @@ class Lexicon:
 
     def each(self, measure: Callable[[str], int]) -> np.ndarray:
         """`measure` of every word, by id. Each word is measured once."""
-        known = self._properties.get(measure, np.zeros(0, np.int64))
+        known = self._properties.get(measure)
+        if known is None:
+            known = self._base.each(measure) if self._base else np.zeros(0, np.int64)
         if len(known) < len(self):
             new = np.fromiter(map(measure, self.words[len(known) :]), np.int64)
             known = self._properties[measure] = np.concatenate([known, new])

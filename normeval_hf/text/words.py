@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 import regex
 
-from normeval_hf.errors import InputError, cause
+from normeval_hf.core.errors import InputError, cause
 
 Tokenizer = str | Callable[[str], Iterable[str]]
 

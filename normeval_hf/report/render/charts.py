@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from normeval_hf.report.render import layout
-from normeval_hf.report.render.layout import Data
+from normeval_hf.report.data import Details, Summary
 
 WIDTH, HEIGHT = 400, 250
 LEFT, RIGHT, TOP, BOTTOM = 44, 14, 14, 40
@@ -53,19 +52,25 @@ class Chart:
     height: float = HEIGHT
 
 
-def colours(data: Data) -> dict[str, str]:
+def colours(data: Summary) -> dict[str, str]:
     return {
-        name: CONTROL if result["control"] else COLOURS[at % len(COLOURS)]
-        for at, (name, result) in enumerate(data["results"].items())
+        name: CONTROL if result.control else COLOURS[at % len(COLOURS)]
+        for at, (name, result) in enumerate(data.results.items())
     }
 
 
-def charts(data: Data) -> list[Chart]:
-    return [chart for draw in (_trade_off, _intervals, _frequencies) if (chart := draw(data))]
+def charts(data: Summary, details: Details) -> list[Chart]:
+    return list(filter(None, [_trade_off(data), _intervals(data), _frequencies(data, details)]))
 
 
-def _trade_off(data: Data) -> Chart | None:
-    results, gate = data["results"], data["layout"]["max_anld"]
+def _scores(data: Summary) -> dict[str, dict[str, float]]:
+    """Those that can be drawn."""
+    results = data.results.items()
+    return {name: {k: v for k, v in one.scores.items() if v is not None} for name, one in results}
+
+
+def _trade_off(data: Summary) -> Chart | None:
+    results, gate = _scores(data), data.layout.max_anld
     first = next(iter(results.values()))
     key = "ses" if "ses" in first else "cr"
     if key not in first or "anld" not in first:
@@ -85,13 +90,13 @@ def _trade_off(data: Data) -> Chart | None:
     return Chart("points", f"{key.upper()} against ANLD", caption, x, y, marks, (x.at(gate), x.end))
 
 
-def _intervals(data: Data) -> Chart | None:
-    metric, margin = layout.downstream(data), data["layout"]["margin"]
-    parts = data["layout"]["parts"]
+def _intervals(data: Summary) -> Chart | None:
+    metric, margin = str(data.layout.task), data.layout.margin
+    parts = data.layout.parts
     keys = {"": metric} | {part: f"{metric}_{part}" for part in parts if len(parts) > 1}
     rows = [
         (name, part, [result[f"{key}{end}"] for end in ("_low", "", "_high")])
-        for name, result in data["results"].items()
+        for name, result in _scores(data).items()
         for part, key in keys.items()
         if key in result
     ]
@@ -100,11 +105,7 @@ def _intervals(data: Data) -> Chart | None:
     ends = [-margin, margin, *(value for _, _, values in rows for value in values)]
     room = max(max(ends) - min(ends), 0.01) * 0.06
     x = Axis(
-        min(ends) - room,
-        max(ends) + room,
-        112,
-        WIDTH - RIGHT,
-        f"change in {data['layout']['measure']}",
+        min(ends) - room, max(ends) + room, 112, WIDTH - RIGHT, f"change in {data.layout.measure}"
     )
     marks, top = [], float(TOP - 8)
     for name, part, values in rows:
@@ -118,9 +119,9 @@ def _intervals(data: Data) -> Chart | None:
     return Chart("intervals", title, caption, x, None, marks, band, height=top + 14 + BOTTOM)
 
 
-def _frequencies(data: Data) -> Chart:
-    curves = [("", data["corpus"]["frequencies"])]
-    curves += [(name, findings["frequencies"]) for name, findings in data["findings"].items()]
+def _frequencies(data: Summary, details: Details) -> Chart:
+    curves = [("", data.corpus.frequencies)]
+    curves += [(name, findings.frequencies) for name, findings in details.findings.items()]
     ranks, counts = zip(*(point for _, curve in curves for point in curve), strict=True)
     x = Axis(1, max(10, *ranks) * 1.2, LEFT, WIDTH - RIGHT, "rank of word", log=True)
     y = Axis(0.8, max(10, *counts) * 1.3, HEIGHT - BOTTOM, TOP, "count", log=True)

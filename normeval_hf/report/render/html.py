@@ -4,8 +4,9 @@ from functools import cache
 
 import jinja2
 
+from normeval_hf.findings.results import Example, Finding
+from normeval_hf.report.data import Details, Summary
 from normeval_hf.report.render import charts, layout
-from normeval_hf.report.render.layout import Data
 
 
 @cache
@@ -21,20 +22,16 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def render(data: Data, page: bool = True) -> str:
+def render(data: Summary, details: Details, page: bool = True) -> str:
     template = templates().get_template("page.jinja" if page else "report.jinja")
-    return template.render(data=data, colours=charts.colours(data))
+    return template.render(data=data, details=details, colours=charts.colours(data))
 
 
-def render_change(data: Data, original: str, normalized: str) -> str:
+def render_change(data: Summary, details: Details, original: str, normalized: str) -> str:
     """One text under one normalizer: its scores, and what became of each word."""
-    (name,) = data["results"]
-    table = data["words"][name]
-    changes = [(w, form) for w, form in zip(table["word"], table["form"], strict=True) if w != form]
+    ((name, table),) = details.words.items()
+    changes = [(w, form) for w, form in zip(table.word, table.form, strict=True) if w != form]
     changes.sort(key=lambda change: original.lower().find(change[0]))
-    example = {"original": original, "normalized": normalized}
-    return (
-        templates()
-        .get_template("change.jinja")
-        .render(data=data, findings=data["findings"][name], example=example, changes=changes)
-    )
+    whole = Finding([], None, "", Example(1, original, normalized))
+    template = templates().get_template("change.jinja")
+    return template.render(data=data, findings=details.findings[name], whole=whole, changes=changes)

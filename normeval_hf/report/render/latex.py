@@ -2,8 +2,9 @@
 
 import re
 
+from normeval_hf.core.escaping import plain
+from normeval_hf.report.data import Summary
 from normeval_hf.report.render import layout
-from normeval_hf.report.render.layout import Data, plain
 
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -33,20 +34,18 @@ def _row(cells: list[str]) -> str:
     return "  " + " & ".join([name, *signed]) + r" \\"
 
 
-def _caption(data: Data) -> str:
-    measure = data["layout"]["measure"]
+def _caption(data: Summary) -> str:
+    measure = data.layout.measure
     change = [f"The tested change is in {measure}."] if measure else []
-    return " ".join(
-        [layout.corpus_line(data), *change, *data["notices"], f"{layout.headline(data)}."]
-    )
+    return " ".join([layout.corpus_line(data), *change, *data.notices, f"{layout.headline(data)}."])
 
 
-def render(data: Data) -> str:
+def render(data: Summary) -> str:
     grid = layout.headline_table(data)
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,graphicx}; names in Bangla need XeLaTeX or LuaLaTeX.",
-            f"% Signature: {plain(data['signature'])}",
+            f"% Signature: {plain(data.signature)}",
             r"\begin{table*}",
             r"\centering",
             rf"\caption{{{escape(_caption(data))}}}",

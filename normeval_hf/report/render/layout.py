@@ -1,16 +1,13 @@
 """The tables and sentences that every format shows, as plain text."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
-from normeval_hf.errors import counted
+from normeval_hf.core.errors import counted
+from normeval_hf.findings.results import Finding, FindingList, Findings
+from normeval_hf.report.data import MetricLayout, Result, Summary
 from normeval_hf.text.words import WORD, fold, words_in
 
-Data = dict[str, Any]
-# Characters that steer a terminal or reorder a line, beside those that JSON escapes anyway.
-CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 GATE = {True: "pass", False: "fail", None: "–"}
 
 
@@ -21,12 +18,6 @@ class Grid:
     rows: list[list[str]]
 
 
-def plain(text: str) -> str:
-    """One line in which nothing is a command."""
-    text = re.sub(r"[\t\n\r]+", " ", text)
-    return re.sub(rf"[\x00-\x1f]|{CONTROLS.pattern}", lambda match: ascii(match[0])[1:-1], text)
-
-
 def number(value: float | None, format: str) -> str:
     return "–" if value is None else f"{value:{format.replace('.', 'z.')}}"
 
@@ -35,117 +26,104 @@ def p_value(value: float | None) -> str:
     return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
 
 
-def display_name(name: str, result: Data) -> str:
-    return f"{name} (control)" if result["control"] else name
+def display_name(name: str, result: Result) -> str:
+    return f"{name} (control)" if result.control else name
 
 
-def downstream(data: Data) -> str | None:
-    """The metric behind the verdicts."""
-    names = [
-        metric["name"] for metric in data["layout"]["metrics"] if _tested(data, metric["name"])
-    ]
-    return names[-1] if names else None
+def _tested(data: Summary, name: str) -> bool:
+    return any(f"{name}_p_value" in result.scores for result in data.results.values())
 
 
-def _tested(data: Data, name: str) -> bool:
-    return any(f"{name}_p_value" in result for result in data["results"].values())
-
-
-def _columns(data: Data, metric: Data, brief: bool) -> dict[str, list[str]]:
-    results, name = data["results"].values(), metric["name"]
+def _columns(data: Summary, metric: MetricLayout, brief: bool) -> dict[str, list[str]]:
+    results, name = data.results.values(), metric.name
 
     def cells(key: str, format: str = ".3f") -> list[str]:
-        return [number(result.get(key), format) for result in results]
+        return [number(result.scores.get(key), format) for result in results]
 
-    columns = {
-        c["heading"]: cells(c["key"], c["format"])
-        for c in metric["columns"][: 1 if brief else None]
-    }
+    columns = {c.heading: cells(c.key, c.format) for c in metric.columns[: 1 if brief else None]}
     if name == "anld":
-        columns["gate"] = [GATE[result["within_gate"]] for result in results]
+        columns["gate"] = [GATE[result.within_gate] for result in results]
     if _tested(data, name):
         ends = zip(cells(f"{name}_low", "+.3f"), cells(f"{name}_high", "+.3f"), strict=True)
         columns["95% interval"] = [low if low == "–" else f"{low} to {high}" for low, high in ends]
-        if name == downstream(data):
-            columns["p (Holm)"] = [p_value(result.get("p_adjusted")) for result in results]
-            columns["verdict"] = [result["verdict"] for result in results]
+        if name == data.layout.task:
+            columns["p (Holm)"] = [p_value(result.p_adjusted) for result in results]
+            columns["verdict"] = [result.verdict for result in results]
         else:
-            columns["p"] = [p_value(result.get(f"{name}_p_value")) for result in results]
+            columns["p"] = [p_value(result.scores.get(f"{name}_p_value")) for result in results]
     return columns
 
 
-def _grid(data: Data, title: str, metrics: list[Data], brief: bool = False) -> Grid:
+def _grid(data: Summary, title: str, metrics: list[MetricLayout], brief: bool = False) -> Grid:
     columns = [item for metric in metrics for item in _columns(data, metric, brief).items()]
-    names = [display_name(name, result) for name, result in data["results"].items()]
+    names = [display_name(name, result) for name, result in data.results.items()]
     rows = zip(names, *(cells for _, cells in columns), strict=True)
     return Grid(
         title, ["normalizer", *(heading for heading, _ in columns)], [list(row) for row in rows]
     )
 
 
-def tables(data: Data) -> list[Grid]:
-    by_table: dict[str, list[Data]] = {}
-    for metric in data["layout"]["metrics"]:
-        by_table.setdefault(metric["table"] + _baseline(data, metric["name"]), []).append(metric)
+def tables(data: Summary) -> list[Grid]:
+    by_table: dict[str, list[MetricLayout]] = {}
+    for metric in data.layout.metrics:
+        by_table.setdefault(metric.table + _before(data, metric.name), []).append(metric)
     return [_grid(data, title, metrics) for title, metrics in by_table.items()]
 
 
-def _baseline(data: Data, name: str) -> str:
-    if name != downstream(data):
+def _before(data: Summary, name: str) -> str:
+    if name != data.layout.task:
         return ""
-    original = next(
-        r[f"{name}_original"] for r in data["results"].values() if f"{name}_original" in r
-    )
-    return f": {data['layout']['measure']} is {original:.3f} on the original text"
+    original = max(result.scores.get(f"{name}_original") or 0 for result in data.results.values())
+    return f": {data.layout.measure} is {original:.3f} on the original text"
 
 
-def headline_table(data: Data) -> Grid:
+def headline_table(data: Summary) -> Grid:
     """One number for each metric, in one table."""
-    return _grid(data, corpus_line(data), data["layout"]["metrics"], brief=True)
+    return _grid(data, corpus_line(data), data.layout.metrics, brief=True)
 
 
-def corpus_line(data: Data) -> str:
-    corpus = data["corpus"]
-    facts = [counted(corpus["rows"], "row"), counted(corpus["vocabulary"], "distinct word")]
-    facts += [f"{corpus[key]:,} {key}" for key in ("classes", "queries") if corpus[key]]
-    language = f" ({corpus['language']})" if corpus["language"] else ""
-    used = ", ".join(f"{role} = {column}" for role, column in corpus["columns"].items())
-    return f"{corpus['name']}{language}: {', '.join(facts)}." + (
-        f" Columns: {used}." if used else ""
-    )
+def corpus_line(data: Summary) -> str:
+    corpus = data.corpus
+    facts = [counted(corpus.rows, "row"), counted(corpus.vocabulary, "distinct word")]
+    facts += [
+        f"{n:,} {key}" for key, n in (("classes", corpus.classes), ("queries", corpus.queries)) if n
+    ]
+    language = f" ({corpus.language})" if corpus.language else ""
+    used = ", ".join(f"{role} = {column}" for role, column in corpus.columns.items())
+    return f"{corpus.name}{language}: {', '.join(facts)}." + (f" Columns: {used}." if used else "")
 
 
-def headline(data: Data) -> str:
-    choice = data["recommendation"]["normalizer"]
+def headline(data: Summary) -> str:
+    choice = data.recommendation.normalizer
     if choice:
         return f"Use {choice}"
-    return "Leave the text alone" if downstream(data) else "Not tested on a task"
+    return "Leave the text alone" if data.layout.task else "Not tested on a task"
 
 
-def compression_line(data: Data) -> str:
-    name = data["recommendation"]["for_compression"]
+def compression_line(data: Summary) -> str:
+    name = data.recommendation.for_compression
     return f"If a smaller vocabulary is the goal: {name}." if name else ""
 
 
-def surface_line(findings: Data) -> str:
-    surface = findings["surface"]
-    if surface["only_surface"]:
+def surface_line(findings: Findings) -> str:
+    surface = findings.surface
+    if surface.only_surface:
         return "It changes nothing but case, punctuation or Unicode spelling."
-    if not surface["share"] or surface["share"] < 0.005:
+    if not surface.share or surface.share < 0.005:
         return ""
     return (
-        f"On whitespace tokens its CR is {surface['whitespace_cr']:.2f}; "
-        f"{surface['share']:.0%} of that is only case and punctuation."
+        f"On whitespace tokens its CR is {surface.whitespace_cr:.2f}; "
+        f"{surface.share:.0%} of that is only case and punctuation."
     )
 
 
-def lists(findings: Data) -> dict[str, Data]:
-    return {key: listing for key, listing in findings["lists"].items() if listing["entries"]}
+def lists(findings: Findings) -> dict[str, FindingList]:
+    return {key: listing for key, listing in findings.lists.items() if listing.entries}
 
 
-def change(entry: Data) -> str:
-    words = ", ".join(entry["words"])
-    return words if entry["form"] is None else f"{words} → {entry['form'] or '(erased)'}"
+def change(entry: Finding) -> str:
+    words = ", ".join(entry.words)
+    return words if entry.form is None else f"{words} → {entry.form or '(erased)'}"
 
 
 def marked(text: str, other: str, only: list[str]) -> list[tuple[str, bool]]:
@@ -162,7 +140,7 @@ def marked(text: str, other: str, only: list[str]) -> list[tuple[str, bool]]:
     return [*pieces, (text[done:], False)]
 
 
-def both_marked(entry: Data) -> list[list[tuple[str, bool]]]:
-    original, normalized = entry["example"]["original"], entry["example"]["normalized"]
-    forms = [] if entry["form"] is None else [entry["form"]]
-    return [marked(original, normalized, entry["words"]), marked(normalized, original, forms)]
+def both_marked(entry: Finding) -> list[list[tuple[str, bool]]]:
+    original, normalized = entry.example.original, entry.example.normalized
+    forms = [] if entry.form is None else [entry.form]
+    return [marked(original, normalized, entry.words), marked(normalized, original, forms)]

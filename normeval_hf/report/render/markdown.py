@@ -2,8 +2,11 @@
 
 import re
 
+from normeval_hf.core.escaping import plain
+from normeval_hf.findings.results import Finding
+from normeval_hf.report.data import Details, Summary
 from normeval_hf.report.render import layout
-from normeval_hf.report.render.layout import Data, Grid, plain
+from normeval_hf.report.render.layout import Grid
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
@@ -23,8 +26,8 @@ def table(grid: Grid) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in rows]
 
 
-def render(data: Data) -> str:
-    reason = f"{data['recommendation']['reason']} {layout.compression_line(data)}"
+def render(data: Summary, details: Details) -> str:
+    reason = f"{data.recommendation.reason} {layout.compression_line(data)}"
     lines = [
         f"# {escape(layout.headline(data))}",
         "",
@@ -34,19 +37,19 @@ def render(data: Data) -> str:
     ]
     for grid in layout.tables(data):
         lines += ["", f"## {escape(grid.title)}", "", *table(grid)]
-    if data["notices"]:
-        lines += ["", "## Notices", "", *(f"- {escape(notice)}" for notice in data["notices"])]
-    for name, findings in data["findings"].items():
+    if data.notices:
+        lines += ["", "## Notices", "", *(f"- {escape(notice)}" for notice in data.notices)]
+    for name, findings in details.findings.items():
         lines += ["", f"## What {escape(name)} did", "", escape(layout.surface_line(findings))]
         for listing in layout.lists(findings).values():
-            lines += ["", f"### {escape(listing['title'])}", "", escape(listing["method"]), ""]
+            lines += ["", f"### {escape(listing.title)}", "", escape(listing.method), ""]
             lines += ["| words | | row | original | normalized |", "|:--|:--|--:|:--|:--|"]
-            lines += map(_entry, listing["entries"])
-    text = "\n".join([*lines, "", f"Signature: {escape(data['signature'])}", ""])
+            lines += map(_entry, listing.entries)
+    text = "\n".join([*lines, "", f"Signature: {escape(data.signature)}", ""])
     return re.sub(r"\n{3,}", "\n\n", text)
 
 
-def _entry(entry: Data) -> str:
+def _entry(entry: Finding) -> str:
     sides = (
         "".join(
             f"**{escape(piece)}**" if changed else escape(f".{piece}.")[1:-1]
@@ -54,5 +57,5 @@ def _entry(entry: Data) -> str:
         )
         for side in layout.both_marked(entry)
     )
-    cells = map(escape, [layout.change(entry), entry["note"], str(entry["example"]["row"])])
+    cells = map(escape, [layout.change(entry), entry.note, str(entry.example.row)])
     return f"| {' | '.join([*cells, *sides])} |"

@@ -10,28 +10,31 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from normeval_hf.core.escaping import plain
+from normeval_hf.findings.results import Findings
+from normeval_hf.report.data import Details, Summary
 from normeval_hf.report.render import layout
-from normeval_hf.report.render.layout import Data, Grid, plain
+from normeval_hf.report.render.layout import Grid
 
 WIDTH = 80
 _VERDICTS = {"helpful": "green", "harmful": "red", "fail": "yellow"}
 _GLIMPSED = ("negation", "protected", "suspicious", "costly", "erased")
 
 
-def render(data: Data, lists: bool = False, colour: bool = False) -> str:
+def render(data: Summary, details: Details, lists: bool = False, colour: bool = False) -> str:
     """`lists` gives every finding with its example, not just a glimpse."""
     parts: list[RenderableType] = [_text(layout.corpus_line(data))]
     for grid in layout.tables(data):
         parts += ["", _text(grid.title, "bold"), table(grid)]
     parts += ["", _text(f"Recommendation: {layout.headline(data)}.", "bold")]
-    parts += [_text(data["recommendation"]["reason"])]
+    parts += [_text(data.recommendation.reason)]
     parts += [_text(line) for line in [layout.compression_line(data)] if line]
-    for name, findings in data["findings"].items():
+    for name, findings in details.findings.items():
         if lines := list(_findings(findings, lists)):
             parts += ["", _text(f"What {name} did", "bold"), *lines]
-    if data["notices"]:
-        parts += ["", _text("Notices", "bold"), *(_indented(line) for line in data["notices"])]
-    return draw([*parts, "", *_signature(data["signature"])], colour)
+    if data.notices:
+        parts += ["", _text("Notices", "bold"), *(_indented(line) for line in data.notices)]
+    return draw([*parts, "", *_signature(data.signature)], colour)
 
 
 def draw(parts: list[RenderableType], colour: bool = False) -> str:
@@ -65,21 +68,21 @@ def _indented(text: str, depth: int = 2, style: str = "") -> Padding:
     return Padding(_text(text, style), (0, 0, 0, depth))
 
 
-def _findings(findings: Data, whole: bool) -> Iterator[RenderableType]:
+def _findings(findings: Findings, whole: bool) -> Iterator[RenderableType]:
     for key, listing in layout.lists(findings).items():
         if whole:
-            yield _indented(f"{listing['title']}. {listing['method']}", style="bold")
-            for entry in listing["entries"]:
-                yield _indented(f"{layout.change(entry)} ({entry['note']})".strip(), 4)
+            yield _indented(f"{listing.title}. {listing.method}", style="bold")
+            for entry in listing.entries:
+                yield _indented(f"{layout.change(entry)} ({entry.note})".strip(), 4)
                 before, after = (
                     "".join(f"[{piece}]" if changed else piece for piece, changed in side)
                     for side in layout.both_marked(entry)
                 )
-                yield _indented(f"row {entry['example']['row']}: {before}", 6, "dim")
+                yield _indented(f"row {entry.example.row}: {before}", 6, "dim")
                 yield _indented(f"→ {after}", 6, "dim")
         elif key in _GLIMPSED:
             yield _indented(
-                f"{listing['title']}: {'; '.join(map(layout.change, listing['entries'][:2]))}"
+                f"{listing.title}: {'; '.join(map(layout.change, listing.entries[:2]))}"
             )
     if line := layout.surface_line(findings):
         yield _indented(line)

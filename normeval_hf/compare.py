@@ -1,0 +1,51 @@
+"""`compare`: read a corpus, normalize it, score each normalizer, judge them, and report."""
+
+from dataclasses import replace
+from typing import Any
+
+from normeval_hf.advice.verdict import judge, outcomes_of
+from normeval_hf.core import catalog
+from normeval_hf.core.options import Options
+from normeval_hf.core.progress import Watcher, watched
+from normeval_hf.corpus.columns import check_same_order
+from normeval_hf.corpus.opening import Reading, open_corpus
+from normeval_hf.findings.notices import check_some_metric_runs
+from normeval_hf.normalizers.choose import choose_all, columns_in, requested
+from normeval_hf.report.assemble import assemble
+from normeval_hf.report.report import Interrupted, Report
+from normeval_hf.scoring.metric import in_order
+from normeval_hf.scoring.original import Original
+from normeval_hf.scoring.panel import Panel
+
+
+def compare(
+    corpus: Any, normalizers: Any = None, *, progress: Watcher | None = None, **given: Any
+) -> Report:
+    """Score normalizers on a corpus, and recommend one or none.
+
+    `corpus` is a Dataset, a DataFrame, texts, a file, a folder, a Hub id or a corpus's name;
+    `labels`, `lemmas`, `queries` and `relevant` can be given beside it. `normalizers` is a list,
+    or a dict from names to normalizers; the default is every installed tool of the language.
+    Other keywords are `Options`, or say what to read (`Reading`).
+    """
+    beside = {name: given.pop(name, None) for name in ("labels", "lemmas", "queries", "relevant")}
+    reading, requests = Reading.taken_from(given), requested(normalizers)
+    options = Options.of(**given)
+    metrics = in_order(list(options.metrics or catalog.metric_names()))
+    row_by_row = [beside["labels"], beside["lemmas"], options.groups, *(s for _, s in requests)]
+    check_same_order(corpus, *row_by_row)
+
+    with watched(progress, "original"):
+        opened = open_corpus(corpus, reading, given.get("language"), columns_in(requests))
+        opened = opened.with_inputs(**beside, groups=options.groups)
+        options = replace(options, language=options.language or opened.language)
+        pipelines = choose_all(requests, opened, options)
+        panel = Panel(Original(opened, options), metrics)
+        check_some_metric_runs(panel)
+
+    run = panel.score_all(pipelines, progress)
+    task = panel.deciding_task(run)
+    report = assemble(panel, run, task, judge(outcomes_of(run, task), options))
+    if run.interrupted:
+        raise Interrupted(report)
+    return report

@@ -1,0 +1,154 @@
+"""Every option, with its one name, default and check. The command's flags are made from these."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any
+
+from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.language_tags import language_code
+
+Check = Callable[[str, Any], Any]
+
+ALPHA = 0.05  # the significance level of every test
+PAPER = {
+    "tokenizer": "whitespace",
+    "classifiers": ("lr", "nb", "svm", "rf"),
+    "repeats": 1,
+    "groups": False,
+    "test": "wilcoxon",
+}
+FINE_TUNING = {"folds": 5, "repeats": 1}
+
+
+def _one_of(*choices: str, or_function: bool = False) -> Check:
+    def check(name: str, value: Any) -> Any:
+        if (isinstance(value, str) and value in choices) or (or_function and callable(value)):
+            return value
+        raise unknown(name, value, choices)
+
+    return check
+
+
+def _whole(low: int, high: float = math.inf) -> Check:
+    def check(name: str, value: Any) -> int:
+        if (
+            isinstance(value, Integral)
+            and not isinstance(value, bool)
+            and low <= int(value) <= high
+        ):
+            return int(value)
+        span = f"of {low} or more" if high == math.inf else f"from {low} to {high:,}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+
+    return check
+
+
+def _number(or_zero: bool = False) -> Check:
+    def check(name: str, value: Any) -> float:
+        number = float(value) if isinstance(value, Real) else math.nan
+        if 0 < number < math.inf or (or_zero and number == 0):
+            return number
+        span = "of 0 or more" if or_zero else "above 0"
+        raise InputError(f"{name} must be a number {span}, not {value!r}.")
+
+    return check
+
+
+def comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _several(name: str, value: Any) -> Any:
+    if isinstance(value, str):
+        value = comma_separated(value)
+    elif hasattr(value, "fit") or not isinstance(value, Iterable):
+        value = [value]
+    value = dict(value) if isinstance(value, Mapping) else tuple(value)
+    if not value and name != "protected":
+        raise InputError(f"{name} is empty. Name at least one, or leave the option out.")
+    return value
+
+
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+    return value
+
+
+def _option(default: Any, help: str, check: Check | None = None, parse: type | None = str) -> Any:
+    """`parse` reads the option from the command line; None keeps it off the command line."""
+    return field(default=default, metadata={"help": help, "check": check, "parse": parse})
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Build one with `Options.of`, which checks the values."""
+
+    tokenizer: str | Callable[[str], Iterable[str]] = _option(
+        "words", "words or whitespace", _one_of("words", "whitespace", or_function=True)
+    )
+    language: str | None = _option(
+        None, "bn, en, ben_Beng, ...; never guessed", lambda _, tag: language_code(tag)
+    )
+    metrics: tuple[str, ...] | None = _option(
+        None, "comma-separated (default: all that the corpus allows)", _several, list
+    )
+    encoder: Any = _option(None, "Hub id or folder of the model behind IRS")
+    device: str | None = _option(None, "cpu, cuda, mps, ... (default: the best available)")
+    precision: str = _option("fp32", "fp32, bf16 or fp16", _one_of("fp32", "bf16", "fp16"))
+    batch_size: int | None = _option(None, "texts per model batch", _whole(1), int)
+    classifiers: Any = _option(
+        ("linear_svm", "complement_nb"),
+        "comma-separated: linear_svm, complement_nb, lr, nb, svm, rf, hf:MODEL",
+        _several,
+        list,
+    )
+    representation: str = _option(
+        "tfidf", "tfidf, char or embeddings", _one_of("tfidf", "char", "embeddings")
+    )
+    scoring: str = _option(
+        "f1_macro",
+        "f1_macro, f1_weighted or accuracy",
+        _one_of("f1_macro", "f1_weighted", "accuracy"),
+    )
+    folds: int = _option(10, "cross-validation folds", _whole(2, 1000), int)
+    repeats: int = _option(5, "times that the folds are drawn", _whole(1, 1000), int)
+    seed: int = _option(42, "seed of folds, models and samples", _whole(0, 2**32 - 1), int)
+    groups: Any = _option(None, "a group per row, or False to split duplicates", parse=None)
+    test: str = _option(
+        "corrected_t", "corrected_t or wilcoxon", _one_of("corrected_t", "wilcoxon")
+    )
+    margin: float = _option(0.01, "smallest change that matters", _number(or_zero=True), float)
+    max_anld: float = _option(0.20, "ANLD of the safety gate", _number(or_zero=True), float)
+    beta: float = _option(1.0, "weight of compression in AES", _number(), float)
+    epochs: float = _option(3.0, "epochs of an hf: classifier", _number(), float)
+    learning_rate: float = _option(5e-5, "learning rate of an hf: classifier", _number(), float)
+    protected: tuple[str, ...] = _option(
+        (), "comma-separated words that must survive", _several, list
+    )
+    max_rows: int | None = _option(None, "rows sampled for IRS and MPD", _whole(1), int)
+    workers: int | None = _option(None, "folds run at once (default: all cores)", _whole(1), int)
+    scheduler: str | None = _option(None, "address of a Dask scheduler for folds and IRS")
+    protocol: str | None = _option(None, "paper: the authors' set-up", _one_of("paper"))
+    details: bool = _option(False, "add per-word, per-row and per-fold values", _flag, bool)
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """Checked options. None means the default, and an explicit option beats the protocol."""
+        checks = {option.name: option.metadata["check"] for option in fields(cls)}
+        chosen = {}
+        for name, value in given.items():
+            if name not in checks:
+                raise unknown("option", name, checks)
+            if value is not None:
+                chosen[name] = checks[name](name, value) if checks[name] else value
+        classifiers = chosen.get("classifiers", ())
+        if isinstance(classifiers, dict):
+            classifiers = classifiers.values()
+        if chosen.get("protocol") == "paper":
+            chosen = PAPER | chosen
+        elif any(isinstance(spec, str) and spec.startswith("hf:") for spec in classifiers):
+            chosen = FINE_TUNING | chosen
+        return cls(**chosen)

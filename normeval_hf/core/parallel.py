@@ -1,0 +1,73 @@
+"""Running independent tasks here, on all cores, or on a Dask cluster, always through joblib."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.options import Options
+
+T = TypeVar("T")
+_WORTH_PROCESSES = 5.0  # seconds of work; a worker process needs two to import scikit-learn
+_processes_started = False
+_pools = cache(ThreadpoolController)
+
+
+def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Options) -> Iterator[T]:
+    """The results in order. The first task's time decides between threads and processes."""
+    import joblib
+
+    global _processes_started
+    if options.scheduler:
+        yield from on_cluster(partial(_calmly, work), tasks, options.scheduler)
+        return
+    with _calm():  # here for all threads, which would undo each other's settings
+        start = time.monotonic()
+        first = work(*tasks[0])
+        expected = (time.monotonic() - start) * (len(tasks) - 1)
+        yield first
+        workers = min(options.workers or joblib.cpu_count(), len(tasks))
+        processes = expected > (0.5 if _processes_started else _WORTH_PROCESSES)
+        _processes_started |= processes and workers > 1
+        backend, job = ("loky", partial(_calmly, work)) if processes else ("threading", work)
+        run = joblib.Parallel(workers, backend, return_as="generator", max_nbytes=None)
+        yield from run(joblib.delayed(job)(*task) for task in tasks[1:])
+
+
+@contextmanager
+def _calm() -> Iterator[None]:
+    """One BLAS thread is faster on problems of this size, and sums the same way on any machine."""
+    with _pools().limit(limits=1, user_api="blas"), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def _calmly(work: Callable[..., T], *task: Any) -> T:
+    with _calm():
+        return work(*task)
+
+
+def on_cluster(
+    work: Callable[..., T], tasks: Iterable[tuple[Any, ...]], scheduler: str
+) -> Iterator[T]:
+    try:
+        import joblib
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('scheduler needs Dask: pip install "dask[distributed]"') from error
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(Client(scheduler, timeout=10, set_as_default=False))
+        except Exception as error:
+            raise InputError(f"No Dask scheduler at {scheduler!r}: {cause(error)}.") from error
+        # Dask's backend returns a round's results together, so rounds keep the progress moving.
+        size, pending = 4 * max(1, sum(client.nthreads().values())), iter(tasks)
+        while batch := list(islice(pending, size)):
+            with joblib.parallel_config(backend="dask", client=client):
+                results = joblib.Parallel(-1)(joblib.delayed(work)(*task) for task in batch)
+            yield from results

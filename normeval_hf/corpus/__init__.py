@@ -1,0 +1,1 @@
+"""Whatever users call a corpus, as a checked `Corpus`."""

@@ -1,0 +1,98 @@
+"""Labels as people type them, as codes with one spelling each."""
+
+import json
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from normeval_hf.core.errors import InputError, row_at
+from normeval_hf.corpus.columns import as_list, is_missing
+
+_MISSING = ("", "nan", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+_MAYBE_MISSING = ("na", "n/a", "null", "none")
+_DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?")
+_MOST_GRADES = 20  # more distinct decimals than this are measurements, not star ratings
+
+
+@dataclass(frozen=True)
+class Labels:
+    codes: np.ndarray  # an index into `names` for each row, or -1 where there is no label
+    names: tuple[str, ...]
+    continuous: bool = False
+
+
+def label_name(value: Any) -> str | None:
+    """1 and 1.0 are one label; "01" is another."""
+    if is_missing(value):
+        return None
+    if isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer():
+        return str(value if isinstance(value, Integral) else int(float(value)))
+    return str(value) if str(value).strip() else None
+
+
+def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in as_list(values, name)]
+    for index, row in enumerate(rows):
+        if isinstance(row, list | tuple | dict | set):
+            raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
+    name_of = {value: label_name(value) for value in set(rows)}
+    names = sorted({label for label in name_of.values() if label is not None})
+    if all(re.fullmatch(r"-?\d{1,18}", label) for label in names):
+        names.sort(key=int)
+    code_of = {label: code for code, label in enumerate(names)} | {None: -1}
+    codes = np.array([code_of[name_of[row]] for row in rows], dtype=np.int64)
+    if complete and (codes < 0).any():
+        raise InputError(f"{name}: {row_at(int(codes.argmin()))} is missing (None, NaN or blank).")
+    fractions = [v for v, label in name_of.items() if label and not label.lstrip("-+").isdigit()]
+    continuous = (
+        bool(fractions)
+        and all(_DECIMAL.fullmatch(label) for label in names)
+        and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
+    )
+    return Labels(codes, tuple(names), continuous)
+
+
+def labels_of(table: pa.Table, name: str) -> tuple[list[Any], list[str]]:
+    cells = table[name].to_pylist()
+    metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
+    feature = metadata.get("info", {}).get("features", {}).get(name)
+    if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
+        return [None if cell is None or cell < 0 else classes[cell] for cell in cells], []
+    if pa.types.is_floating(table[name].type):  # as text, so that half stars are read as in a CSV
+        cells = list(map(label_name, cells))
+    return unified(cells)
+
+
+def unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
+    """The labels, and notices of what was read as what. Only strings are touched."""
+    counts = Counter(cell for cell in cells if isinstance(cell, str))
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
+        spellings[_plain(cell)].append(cell)
+    doubtful = spellings.keys() & _MAYBE_MISSING
+    missing, notices = set(_MISSING), []
+    if all(re.fullmatch(r"[-+.,\d]+", plain) for plain in spellings.keys() - missing - doubtful):
+        missing |= doubtful
+    elif doubtful:
+        shown = spellings[min(doubtful)][0]
+        notices.append(f"The label {shown!r} counts as a class. Empty it if it is not one.")
+    kept = {plain: same for plain, same in spellings.items() if plain not in missing}
+    if merged := [" = ".join(map(repr, same)) for same in kept.values() if len(same) > 1]:
+        notices.append(f"Read as one label: {'; '.join(merged[:5])}.")
+    label = {
+        cell: plain if plain.lstrip("-+").isdigit() else same[0].strip()
+        for plain, same in kept.items()
+        for cell in same
+    }
+    return [label.get(cell) if isinstance(cell, str) else cell for cell in cells], notices
+
+
+def _plain(cell: str) -> str:
+    plain = unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
+    return re.sub(r"^([-+]?\d+)(?:\.0+|,00?|(?:\.0+)?e\+?0+)$", r"\1", plain)

@@ -1,0 +1,1 @@
+"""The corpora that load by name."""

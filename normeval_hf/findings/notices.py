@@ -1,0 +1,60 @@
+"""What a reader must know about a run beside its scores."""
+
+from collections.abc import Iterator
+
+from normeval_hf.core.errors import InputError, counted
+from normeval_hf.corpus.headings import listed
+from normeval_hf.scoring import metric
+from normeval_hf.scoring.panel import Panel, Run, Scored
+from normeval_hf.text.words import bare
+
+
+def notices(panel: Panel, run: Run) -> list[str]:
+    own = [notice for one in run.scored.values() for notice in _about_normalizer(one)]
+    return [*run.failures.values(), *_about_missing(panel), *_about_corpus(panel), *own]
+
+
+def check_some_metric_runs(panel: Panel) -> None:
+    if not panel.asked:
+        raise InputError(" ".join(_about_missing(panel)))
+
+
+def _about_missing(panel: Panel) -> Iterator[str]:
+    corpus = panel.original.corpus
+    for name, error in panel.missing.items():
+        notice, needs = f"{name.upper()} is missing. {error}", metric.find(name).needs
+        if needs is None or getattr(corpus, needs) is not None:
+            yield notice
+        # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
+        elif panel.original.options.metrics or (needs == "labels" and corpus.queries is None):
+            if corpus.table is not None and corpus.table.num_columns > len(corpus.columns):
+                notice += (
+                    f" If a column has them, name it. The columns are: {listed(corpus.table)}."
+                )
+            yield notice
+
+
+def _about_corpus(panel: Panel) -> Iterator[str]:
+    original, most = panel.original, panel.original.options.max_rows
+    yield from original.corpus.notices
+    if blank := int((~original.has_text).sum()):
+        yield f"{counted(blank, 'row')} without text: left out."
+    sampled = any("max_rows" in one.settings for one in panel.metrics.values())
+    if most and sampled and most < original.has_text.sum():
+        yield f"IRS and MPD use a sample of {counted(most, 'row')}."
+    if protected := original.options.protected:
+        present = set(map(bare, original.lexicon.words))
+        if absent := [repr(word) for word in protected if bare(str(word)) not in present]:
+            yield f"Protected, but not a word of this corpus: {', '.join(absent)}."
+    for one in panel.metrics.values():
+        yield from one.notices
+
+
+def _about_normalizer(scored: Scored) -> Iterator[str]:
+    name, forms = scored.pair.normalizer.name, scored.pair.forms
+    for missing, error in scored.missing.items():
+        yield f"{missing.upper()} is missing for {name}. {error}"
+    if not scored.pair.normalized.vocabulary:
+        yield f"{name} leaves no word at all."
+    elif (forms.word == forms.form).all() and not forms.inserted:
+        yield f"{name} changes no word. Is it meant for this language or column?"

@@ -1,0 +1,105 @@
+"""What a report holds, and how it is saved. Renderers see nothing else."""
+
+import json
+from typing import Annotated, Any, Final, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from normeval_hf.advice.recommendation import Recommendation
+from normeval_hf.advice.verdict import Verdict
+from normeval_hf.findings.results import Findings, Frequencies, WordTable
+
+FORMAT: Final = 1
+
+
+class CorpusFacts(Struct, frozen=True):
+    name: str
+    language: str | None
+    rows: int
+    rows_without_text: int
+    rows_without_label: int | None
+    classes: int | None
+    queries: int | None
+    vocabulary: int
+    columns: dict[str, str]
+    frequencies: Annotated[Frequencies, Meta(min_length=1)]
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    scores: dict[str, int | float | None]  # None where a score is not finite
+    details: dict[str, dict[str, Any]]
+    verdict: Verdict
+    within_gate: bool | None
+    control: bool
+    p_adjusted: float | None = None
+    detectable: float | None = None
+
+    def flat(self) -> dict[str, Any]:
+        """As users get it, and as it is saved."""
+        own = msgspec.to_builtins(self)
+        return own.pop("scores") | own.pop("details") | own
+
+
+class Column(Struct, frozen=True):
+    key: str
+    heading: str
+    format: Annotated[str, Meta(pattern=r"^\+?\.\d[ef]$")]
+
+
+class MetricLayout(Struct, frozen=True):
+    name: str
+    table: str
+    columns: list[Column]
+
+
+class Layout(Struct, frozen=True):
+    metrics: list[MetricLayout]
+    task: str | None  # the metric behind the verdicts
+    measure: str | None
+    parts: list[str]
+    margin: float
+    max_anld: float
+
+
+class Summary(Struct, frozen=True):
+    format: Literal[1]
+    signature: str
+    corpus: CorpusFacts
+    notices: list[str]
+    results: Annotated[dict[str, Result], Meta(min_length=1)]
+    recommendation: Recommendation
+    failures: dict[str, str]
+    layout: Layout
+
+
+class Details(Struct, frozen=True):
+    findings: dict[str, Findings]
+    words: dict[str, WordTable]
+
+
+def saved(summary: Summary, details: Details) -> dict[str, Any]:
+    results = {name: result.flat() for name, result in summary.results.items()}
+    whole = msgspec.structs.asdict(summary) | {"results": results} | msgspec.structs.asdict(details)
+    return json.loads(json.dumps(msgspec.to_builtins(whole)))  # lists for tuples, as in the file
+
+
+def restored(data: dict[str, Any]) -> tuple[Summary, Details]:
+    """Raises ValueError, which says where, if the data is not a whole report."""
+    results = msgspec.convert(data.get("results"), dict[str, dict[str, Any]])
+    layout = msgspec.convert(data.get("layout"), dict[str, Any])
+    # The first reports did not name their task: it was retrieval if that ran, and else MPD.
+    ran = [task for task in ("retrieval", "mpd") if any(task in one for one in results.values())]
+    layout = {"task": next(iter(ran), None)} | layout
+    nested = {name: _nested(result) for name, result in results.items()}
+    summary = msgspec.convert(data | {"results": nested, "layout": layout}, Summary)
+    details = msgspec.convert(data, Details)
+    if not results.keys() == details.findings.keys() == details.words.keys():
+        raise ValueError("its results, findings and words are of different normalizers")
+    return summary, details
+
+
+def _nested(flat: dict[str, Any]) -> dict[str, Any]:
+    others = {key: value for key, value in flat.items() if key not in Result.__struct_fields__}
+    details = {key: others.pop(key) for key in list(others) if key.endswith("_details")}
+    return flat | {"scores": others, "details": details}

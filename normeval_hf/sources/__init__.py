@@ -1,1 +1,0 @@
-"""Whatever users call a corpus, as a `Corpus`."""

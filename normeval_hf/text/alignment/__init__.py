@@ -1,0 +1,1 @@
+"""Which word became which, where only the two texts say."""
