@@ -8,7 +8,9 @@ from normeval_hf.core import catalog
 from normeval_hf.core.options import Options
 from normeval_hf.core.progress import Watcher, watched
 from normeval_hf.corpus.columns import check_same_order
-from normeval_hf.corpus.opening import Reading, open_corpus
+from normeval_hf.corpus.opening import open_corpus
+from normeval_hf.corpus.readers.word_table import read_terms
+from normeval_hf.corpus.table import Reading
 from normeval_hf.findings.notices import check_some_metric_runs
 from normeval_hf.normalizers.choose import choose_all, columns_in, requested
 from normeval_hf.report.assemble import assemble
@@ -29,7 +31,7 @@ def compare(
     Other keywords are `Options`, or say what to read (`Reading`).
     """
     beside = {name: given.pop(name, None) for name in ("labels", "lemmas", "queries", "relevant")}
-    reading, requests = Reading.taken_from(given), requested(normalizers)
+    reading, requests = Reading.taken_from(given, beside["labels"]), requested(normalizers)
     options = Options.of(**given)
     metrics = in_order(list(options.metrics or catalog.metric_names()))
     row_by_row = [beside["labels"], beside["lemmas"], options.groups, *(s for _, s in requests)]
@@ -38,7 +40,9 @@ def compare(
     with watched(progress, "original"):
         opened = open_corpus(corpus, reading, given.get("language"), columns_in(requests))
         opened = opened.with_inputs(**beside, groups=options.groups)
-        options = replace(options, language=options.language or opened.language)
+        options = replace(
+            options.or_language(opened.language), protected=read_terms(options.protected)
+        )
         pipelines = choose_all(requests, opened, options)
         panel = Panel(Original(opened, options), metrics)
         check_some_metric_runs(panel)

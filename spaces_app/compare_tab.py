@@ -15,7 +15,7 @@ from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.progress import Step
 from normeval_hf.corpus import headings
-from normeval_hf.corpus.labels import labels_of
+from normeval_hf.corpus.labels import as_labels, labels_of
 from normeval_hf.corpus.readers.files import SUFFIXES
 from normeval_hf.corpus.readers.workbook import open_sheets
 from normeval_hf.normalizers.choose import defaults
@@ -99,7 +99,7 @@ def _model_rows(table: pa.Table, text_column: str | None, label_column: str | No
         if label_column
         else headings.label_column(table, [text])
     )
-    if label and len(set(map(str, labels_of(table, label)[0]))) > serving.MAX_CLASSES:
+    if label and len(as_labels(labels_of(table, label), "labels").names) > serving.MAX_CLASSES:
         raise InputError(
             f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
         )

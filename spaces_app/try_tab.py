@@ -4,9 +4,12 @@ from functools import partial
 
 import gradio as gr
 
-from normeval_hf import compare, normalize
+from normeval_hf import Options, compare, normalize
 from normeval_hf.core.errors import InputError
+from normeval_hf.findings.results import Example
 from normeval_hf.report.render.html import render_change
+from normeval_hf.text.alignment.marks import marks
+from normeval_hf.text.words import Tokenizer
 
 from . import offer, serving
 
@@ -42,7 +45,8 @@ def attempt(text: str, language: str, normalizer: str, own: str) -> str:
     output = own if own.strip() else normalize([text], normalizer, language=language)[0]
     chosen = {"your output": [own]} if own.strip() else [normalizer]
     report = compare([text], chosen, language=language, metrics=_METRICS)
-    return render_change(report.summary, report.details(), text, output)
+    changes = marks(text, output, [], None, Tokenizer(Options.of(language=language)))
+    return render_change(report.summary, report.details(), Example(1, text, output, changes))
 
 
 @serving.plain_errors

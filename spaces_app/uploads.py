@@ -8,6 +8,7 @@ from pyarrow import parquet
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.corpus.readers.files import read_table
+from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.corpus.readers.workbook import unpacked_size
 
 from .serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
@@ -20,11 +21,13 @@ _TOO_BIG = f"The file unpacks to over this page's limit of {MAX_UNPACKED_MB} MB.
 
 def read_upload(upload: str, sheet: str | None) -> pa.Table:
     path = Path(upload)
+    if path.suffix.lower() == ".gz":  # whose size is unknown until it is unpacked
+        raise InputError("This page takes no .gz file. Unpack it first.")
     if path.suffix.lower() in (".xlsx", ".xlsm") and unpacked_size(path) > MAX_UNPACKED_MB * 1e6:
         raise InputError(_TOO_BIG)
     if path.suffix.lower() == ".parquet":
         _check_parquet(path)
-    table = read_table(path, sheet, most_rows=MAX_ROWS).table
+    table = read_table(path, Hints(sheet=sheet, most_rows=MAX_ROWS)).table
     if table.num_rows > MAX_ROWS:
         raise InputError(_TOO_MANY)
     for name, column in zip(table.column_names, table.columns, strict=True):

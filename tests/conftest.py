@@ -27,7 +27,9 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
 import normeval_hf  # noqa: E402
+from normeval_hf.text.words import Tokenizer  # noqa: E402
 
+words_in = Tokenizer(normeval_hf.Options()).words
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("NORMEVAL_HF_DATA", ROOT.parent / "shared" / "data"))
 

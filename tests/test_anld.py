@@ -5,12 +5,11 @@ from collections import defaultdict
 import pytest
 import simplemma
 import Stemmer
-from conftest import score
+from conftest import score, words_in
 from rapidfuzz.distance import Levenshtein
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from normeval_hf.languages.bangla_stems import stem
-from normeval_hf.text.words import words_in
 
 SNOWBALL = Stemmer.Stemmer("english").stemWord
 

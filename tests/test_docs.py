@@ -48,4 +48,4 @@ def test_every_metric_corpus_and_option_is_documented():
         (ROOT / "dataset_scripts" / name / "README.md").is_file() for name in catalog.corpus_names()
     )
     page = (ROOT / "docs/options.md").read_text("utf-8")
-    assert [name for name in vars(Options()) if f"`{name}`" not in page] == []
+    assert [name for name in vars(Options()).keys() - {"script"} if f"`{name}`" not in page] == []

@@ -9,8 +9,9 @@ import pytest
 
 import normeval_hf
 from normeval_hf import InputError
-from normeval_hf.corpus.opening import Reading, open_corpus
+from normeval_hf.corpus.opening import open_corpus
 from normeval_hf.corpus.readers import workbook
+from normeval_hf.corpus.table import Reading
 
 ROWS = [
     ("The café was closed, sadly", "bad"),
@@ -196,7 +197,7 @@ def test_parallel_files_stay_aligned_through_empty_lines(tmp_path, report_of):
 @pytest.mark.parametrize("padding", [[], ["one more line"]])
 def test_a_slipped_file_says_from_which_row(sample, copies, padding):
     texts, stems = sample[0] * copies, sample[1] * copies
-    with pytest.raises(InputError, match="out of step from row 202 on"):
+    with pytest.raises(InputError, match="out of step from row 201 on"):
         normeval_hf.compare(texts, {"theirs": stems[:200] + stems[201:] + padding}, metrics="cr")
 
 

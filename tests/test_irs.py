@@ -86,7 +86,7 @@ def test_onednn_layers_give_the_plain_vectors(tiny, sample, monkeypatch):
 def test_an_encoder_that_cannot_read_the_script_is_refused():
     texts = normeval_hf.load_corpus("sample", "bn")["text"][:5]
     with pytest.raises(InputError, match=r"encoder .* cannot read this text's script.* row"):
-        score("irs", texts, texts, language="en")
+        score("irs", texts, texts, encoder="distilbert/distilbert-base-uncased")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from conftest import need, score
+from conftest import need, score, words_in
 from scipy import stats
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -16,7 +16,6 @@ from sklearn.svm import SVC, LinearSVC
 import normeval_hf
 from normeval_hf import InputError
 from normeval_hf.core import parallel
-from normeval_hf.text.words import words_in
 
 MEASURES = ["accuracy", "f1_macro", "f1_weighted"]
 

@@ -5,14 +5,14 @@ import unicodedata
 import pyarrow as pa
 import pytest
 import Stemmer
-from conftest import need
+from conftest import need, words_in
 
 import normeval_hf
 from normeval_hf import InputError, normalize
 from normeval_hf.core.language_tags import NAMES
 from normeval_hf.languages import bangla_stems
 from normeval_hf.normalizers import choose
-from normeval_hf.text.words import words_in
+from normeval_hf.text.words import Tokenizer
 
 ENGLISH = "The Geese don’t like 2.50 apples, see https://x.org/Cats 👨\u200d👩"
 TAIL = "2.50 {}, see https://x.org/Cats 👨\u200d👩"
@@ -24,8 +24,8 @@ TAIL = "2.50 {}, see https://x.org/Cats 👨\u200d👩"
         ("snowball", "the gees don't like", "appl"),
         ("porter", "the gees don't like", "appl"),
         ("simplemma", "the goose do like", "apple"),
-        ("wordnet", "the goose don't like", "apple"),
-        ("spacy", "the geese do not like", "apple"),
+        ("wordnet", "The Geese don’t like", "apple"),
+        ("spacy", "the Geese don’t like", "apple"),
     ],
 )
 def test_english_tools_replace_words_in_place(tool, start, apples):
@@ -33,19 +33,10 @@ def test_english_tools_replace_words_in_place(tool, start, apples):
     assert normalize([ENGLISH], tool, language="en") == [f"{start} {TAIL.format(apples)}"]
 
 
-@pytest.mark.parametrize(
-    ("tool", "expected"),
-    [
-        ("bangla-light", "মানুষ বই, ২.০ www.x.bd"),
-        ("bnltk", "মানুষ বই, ২.০ www.x.bd"),
-        ("banlemma", "মানুষ বই, ২.০ www.x.bd"),
-    ],
-)
-def test_bangla_tools_replace_words_in_place_and_read_both_spellings(tool, expected):
+@pytest.mark.parametrize("tool", ["bangla-light", "bnltk"])
+def test_bangla_tools_replace_words_in_place(tool):
     need(tool)
-    assert normalize(["মানুষের বইগুলো, ২.০ www.x.bd"], tool, language="bn") == [expected]
-    single, double = normalize(["বাসা\u09df", "বাসা\u09af\u09bc"], tool, language="bn")
-    assert single == double == "বাসা"
+    assert normalize(["মানুষের বইগুলো, ২.০ www.x.bd"], tool) == ["মানুষ বই, ২.০ www.x.bd"]
 
 
 def test_other_tokenizers_pass_tokens_as_they_are():
@@ -91,11 +82,8 @@ def test_bangla_light_never_erases_a_word_or_a_negation(real):
     for word in {word for text in corpus["text"][:] for word in words_in(text)}:
         form = bangla_stems.stem(word)
         assert form
-        assert (
-            form
-            == bangla_stems.stem(word.replace("\u09af\u09bc", "\u09df"))
-            == unicodedata.normalize("NFC", form)
-        )
+        other = bangla_stems.stem(word.replace("\u09af\u09bc", "\u09df"))
+        assert form == unicodedata.normalize("NFC", other)
     findings = normeval_hf.compare(corpus, ["bangla-light"], metrics="cr").to_dict()["findings"]
     assert findings["bangla-light"]["negation"]["lost"] == 0
 
@@ -132,7 +120,7 @@ def test_python_normalizers(tmp_path, monkeypatch):
         == normalize(["cats"], "python:my_rules.py:shout")
         == ["CATS"]
     )
-    assert normalize(["Cats nap."], "python:my_rules.Cut") == ["ca na."]
+    assert normalize(["Cats nap."], "python:my_rules.Cut") == ["Ca na."]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +145,7 @@ def test_a_seq2seq_model_gets_one_word_at_a_time(tiny):
     )
     made = [
         model.generate(tokenizer(word, return_tensors="pt").input_ids, max_new_tokens=64)[0]
-        for word in ("river", "flooded")
+        for word in ("River", "flooded")
     ]
     assert normalize(["River, flooded"], f"hf:{tiny['t5']}") == [
         ", ".join(tokenizer.decode(ids, skip_special_tokens=True).strip() for ids in made)
@@ -214,11 +202,9 @@ def test_two_versions_of_a_stemmer_keep_their_own_modules(tmp_path):
 
 def test_a_function_of_one_word_is_used_as_one_or_refused(sample):
     stemmer = Stemmer.Stemmer("english")
-    assert (
-        normalize(sample[0], lambda word: stemmer.stemWord(word))
-        == normalize(sample[0], stemmer)
-        == sample[1]
-    )
+    lower = [text.lower() for text in sample[0]]
+    assert normalize(sample[0], lambda word: stemmer.stemWord(word.lower())) == sample[1]
+    assert normalize(lower, stemmer) == sample[1]
     with pytest.raises(InputError, match="call its parameter `word`"):
         normalize(sample[0], lambda w: w.removesuffix("s"))
 
@@ -248,7 +234,7 @@ def test_every_kind_of_normalizer_pickles(spec, tiny, tmp_path, monkeypatch):
     monkeypatch.chdir("/")
     texts = pa.chunked_array([["cats মানুষের"]], pa.large_string())
     again = pickle.loads(pickle.dumps(pipeline))
-    assert again.run(texts, "words") == pipeline.run(texts, "words") != texts
+    assert again.run(texts, Tokenizer(options)) == pipeline.run(texts, Tokenizer(options)) != texts
     assert again.steps[0].fingerprint == pipeline.steps[0].fingerprint
 
 

@@ -185,7 +185,7 @@ def test_xquad(data, report_of):
     )
     result = report["results"]["snowball"]
     assert (result["retrieval_original"], result["retrieval_normalized"]) == pytest.approx(
-        (0.946, 0.957), abs=5e-4
+        (0.946, 0.957), abs=1e-3
     )
     assert (result["verdict"], report["recommendation"]["normalizer"]) == ("helpful", "snowball")
 

@@ -278,7 +278,10 @@ def test_a_report_saved_in_format_1_still_opens():
         report.to_dict(),
     )
     assert again["layout"].pop("task") == "mpd"
-    assert again == saved
+    for findings in again["findings"].values():
+        for entry in (one for listing in findings["lists"].values() for one in listing["entries"]):
+            del entry["example"]["marks"]
+    assert again == saved | {"format": 2}
 
 
 @pytest.mark.parametrize(
@@ -329,7 +332,7 @@ def test_search_decides_over_classification_unless_it_could_not_run(sample):
     ("content", "cause"),
     [
         ("[]", "not a saved report"),
-        ('{"format": 2}', "Upgrade"),
+        ('{"format": 3}', "Upgrade"),
         ('{"format": 1}', "damaged"),
         ("{", "not valid JSON"),
     ],

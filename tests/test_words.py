@@ -4,10 +4,12 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pytest
+from conftest import words_in
 
+from normeval_hf import Options
 from normeval_hf.text import tokenized
 from normeval_hf.text.lexicon import Lexicon
-from normeval_hf.text.words import WORD, fold, words_in
+from normeval_hf.text.words import WORD, Tokenizer
 
 
 @pytest.mark.parametrize(
@@ -35,10 +37,14 @@ def test_batched_counts_equal_a_plain_count(tokenizer, monkeypatch):
     pieces = [*"abA'’.,:@1২ কে\u09df\u200c\t\n\u00a0👍", " ", " ", "www.", "İ", "\u09c7\u09be"]
     texts = ["".join(draw.choices(pieces, k=draw.randrange(30))) for _ in range(500)]
     rows = [
-        text.split() if tokenizer == "whitespace" else [fold(w) for w in WORD.findall(text)]
+        text.split()
+        if tokenizer == "whitespace"
+        else [Tokenizer(Options()).fold(w) for w in WORD.findall(text)]
         for text in texts
     ]
-    read = tokenized.TokenizedTexts(pa.chunked_array([texts[:77], texts[77:]]), Lexicon(tokenizer))
+    read = tokenized.TokenizedTexts(
+        pa.chunked_array([texts[:77], texts[77:]]), Lexicon(Tokenizer(Options(tokenizer)))
+    )
     counts = read.counts
     assert {w: n for w, n in zip(read.lexicon.words, counts, strict=True) if n} == Counter(
         w for row in rows for w in row

@@ -24,11 +24,8 @@ class Experiment:
         self._original, self._options = original, original.options
         labels, groups = original.corpus.labels, original.corpus.groups
         assert labels is not None
-        if labels.continuous:
-            raise NotApplicable(
-                f"The labels are a continuous target ({', '.join(labels.names[:3])}, …). "
-                "Bin them into classes."
-            )
+        if labels.unfit:
+            raise NotApplicable(labels.unfit)
         self.classifiers = named_classifiers(self._options)
         self.rows = original.sample(original.has_text & (labels.codes >= 0), self._options.max_rows)
         if not len(self.rows):

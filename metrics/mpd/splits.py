@@ -81,10 +81,13 @@ def _groups(
     ties = coo_array((np.ones(len(own)), (duplicates, own)), (size, size))
     joined = np.unique(connected_components(ties)[1][duplicates], return_inverse=True)[1]
     own = np.unique(own, return_inverse=True)[1]
-    if np.bincount(joined).max() <= max(len(own) / options.folds, 2 * np.bincount(own).max()):
+    largest = max(len(own) / options.folds, 2 * np.bincount(own).max())
+    if np.bincount(joined).max() <= largest and joined.max() + 1 >= min(
+        options.folds, own.max() + 1
+    ):
         return "given+duplicates", joined, ()
     notice = (
-        "Shared texts chain the given groups into one too large for a fold, so only the given "
+        "Shared texts chain the given groups into too few or too large ones, so only the given "
         "groups are kept together; a text that occurs in two groups can be in two folds."
     )
     return "given", own, (notice,)

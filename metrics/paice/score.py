@@ -5,6 +5,8 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from normeval_hf.core.errors import NotApplicable
@@ -12,7 +14,6 @@ from normeval_hf.scoring.metric import Column, Metric, Score
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.alignment.align import align
 from normeval_hf.text.lexicon import NOTHING
-from normeval_hf.text.tokenized import TokenizedTexts
 
 from .lists import listings
 
@@ -58,6 +59,17 @@ def _slope(ui: float, oi: float) -> float:
     return oi / ui if ui else math.inf
 
 
+def _without_compound_marks(lemmas: pa.ChunkedArray, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Treebanks mark a compound's joints (Finnish #, Estonian _ and =); no tool is meant to."""
+    for mark in "#_=+":
+        joint = rf"([\pL\pM-])[{mark}](\pL)"
+        if pc.any(pc.match_substring_regex(lemmas, joint)).as_py():
+            once = pc.replace_substring_regex(lemmas, joint, r"\1\2")
+            plain = pc.replace_substring_regex(once, joint, r"\1\2")  # for a part of one letter
+            lemmas = pc.if_else(pc.match_substring_regex(texts, joint), lemmas, plain)
+    return lemmas
+
+
 class PaiceIndices(Metric):
     title, order, table = "Paice's error rate relative to truncation", 60, "Gold lemmas"
     columns = (
@@ -72,10 +84,8 @@ class PaiceIndices(Metric):
     needs = "lemmas"
 
     def set_up(self) -> None:
-        original = self.original
-        gold = align(
-            original, TokenizedTexts(original.corpus.lemmas, original.lexicon, original.bounds)
-        )
+        self._lemmas = _without_compound_marks(self.original.corpus.lemmas, self.original.texts)
+        gold = align(self.original, self.original.parallel(self._lemmas))
         self._gold = gold.where(gold.form != NOTHING).usual  # each word's most frequent lemma
         if not len(self._gold.word):
             raise NotApplicable("The lemmas have no words.")
@@ -87,8 +97,9 @@ class PaiceIndices(Metric):
         forms = [form_of[word] or at for at, word in enumerate(words)]  # erased words never merge
         desired, merged, right = _pair_counts(lemmas, forms)
         ui, oi = indices(lemmas, forms)
-        known, bounds = pair.normalized.lexicon, self.original.bounds
-        matches = align(TokenizedTexts(self.original.corpus.lemmas, known, bounds), pair.normalized)
+        matches = align(
+            self.original.parallel(self._lemmas, pair.normalized.lexicon), pair.normalized
+        )
         values = {
             "paice": errt(ui, oi, words, lemmas),
             "paice_ui": ui,

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from functools import cached_property, partial
 from importlib.metadata import version
 
@@ -8,6 +7,7 @@ import pyarrow as pa
 from normeval_hf.core.errors import NotApplicable
 from normeval_hf.core.progress import track
 from normeval_hf.core.significance import Effect, clustered_t
+from normeval_hf.corpus.corpus import Judgments
 from normeval_hf.scoring.metric import Column, Score, Task
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.tokenized import Tokenized
@@ -19,15 +19,17 @@ _DISCOUNT = 1 / np.log2(np.arange(DEPTH) + 2)
 _FEW = 20
 
 
-def measures(scores: np.ndarray, relevant: Sequence[int]) -> dict[str, float]:
+def measures(scores: np.ndarray, judgments: Judgments) -> dict[str, float]:
     """MRR, nDCG and recall at 10 of one query. A relevant passage loses every tie."""
-    best, others = np.sort(scores[list(relevant)])[::-1][:DEPTH], np.delete(scores, relevant)
-    ranks = np.array([np.count_nonzero(others >= own) for own in best]) + np.arange(len(best))
+    relevant, size = list(judgments.grades), len(judgments.grades) + len(judgments.absent)
+    best = np.sort(scores[relevant])[::-1][:DEPTH]
+    others = np.delete(scores, relevant + [judgments.itself] * (judgments.itself is not None))
+    ranks = np.array([np.count_nonzero(others >= own) for own in best], int) + np.arange(len(best))
     ranks = ranks[ranks < DEPTH]
     return {
         "mrr": 1 / (ranks[0] + 1) if len(ranks) else 0.0,
-        "ndcg": _DISCOUNT[ranks].sum() / _DISCOUNT[: len(relevant)].sum(),
-        "recall": len(ranks) / len(relevant),
+        "ndcg": _DISCOUNT[ranks].sum() / _DISCOUNT[:size].sum(),
+        "recall": len(ranks) / size,
     }
 
 
@@ -42,7 +44,9 @@ class SearchQuality(Task):
         )
         # Queries with the same relevant passages succeed or fail together.
         seen: dict[tuple[int, ...], int] = {}
-        clusters = np.array([seen.setdefault(key, len(seen)) for key in self._relevant])
+        clusters = np.array(
+            [seen.setdefault(tuple(sorted(one.grades)), len(seen)) for one in self._relevant]
+        )
         if len(seen) < 2:
             raise NotApplicable("Its test needs queries on at least two different passages.")
         if len(seen) < _FEW:

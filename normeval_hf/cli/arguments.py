@@ -1,6 +1,6 @@
 """The command's arguments. Nothing heavy is imported here, so that --help is instant."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,11 +10,11 @@ from normeval_hf.core.options import Options, comma_separated
 
 _READING = {
     "--text-column": "column of the texts (default: the obvious one)",
-    "--label-column": "column of the classes, for MPD (default: the obvious one)",
+    "--label-column": "column of the classes, for MPD, or none (default: the obvious one)",
     "--group-column": "rows with the same value stay in one fold",
     "--lemma-column": "column of gold lemmas, for Paice's indices",
     "--sheet": "sheet of a workbook",
-    "--split": "split of a dataset or BEIR folder",
+    "--split": "split of a dataset or folder",
     "--config": "configuration of a Hub dataset",
     "--data-dir": "folder with a named corpus's original files, instead of downloading them",
 }
@@ -36,7 +36,9 @@ def parser() -> ArgumentParser:
     compare = _command(
         commands, "reports:compare", "score normalizers on a corpus and recommend one"
     )
-    compare.add_argument("corpus", help="a name from `list`, a file, a dataset folder or a Hub id")
+    compare.add_argument(
+        "corpus", help="a name from `list`, a file, a folder, a Hub id, or - for standard input"
+    )
     compare.add_argument(
         "-n",
         "--normalizer",
@@ -49,6 +51,11 @@ def parser() -> ArgumentParser:
     reading = compare.add_argument_group("what to read")
     for flag, help in _READING.items():
         reading.add_argument(flag, metavar="DIR" if flag.endswith("dir") else "NAME", help=help)
+    reading.add_argument(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether the first row names the columns (default: found)",
+    )
     _add_options(compare.add_argument_group("options"))
 
     _command(commands, "inventory:inventory", "show the metrics, corpora and normalizers", "list")
@@ -119,7 +126,7 @@ def _add_output(command: ArgumentParser) -> None:
 
 
 def _add_options(group: Any) -> None:
-    for option in fields(Options):
+    for option in (option for option in fields(Options) if option.metadata):
         flag, parse = f"--{option.name.replace('_', '-')}", option.metadata["parse"]
         help = option.metadata["help"]
         default = ",".join(option.default) if isinstance(option.default, tuple) else option.default

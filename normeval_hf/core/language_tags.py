@@ -26,3 +26,21 @@ def language_code(tag: object) -> str:
         if language:
             return "nb" if language == "no" else language
     raise InputError(f"Unknown language {tag!r}. Give a code such as 'bn', 'en' or 'ben_Beng'.")
+
+
+def script_code(tag: object) -> str | None:
+    """The script that a tag states: `Latn` for `bn-Latn` and `ben_Latn`."""
+    parts = str(tag).replace("_", "-").split("-")[1:]
+    return next((part.title() for part in parts if len(part) == 4 and part.isalpha()), None)
+
+
+def usual_script(code: str) -> str | None:
+    from langcodes.data_dicts import LIKELY_SUBTAGS
+
+    return LIKELY_SUBTAGS[code].split("-")[1] if code in LIKELY_SUBTAGS else None
+
+
+def tag_with_script(tag: str) -> str:
+    """The short code, with the script only if it is not the usual one: `bn`, `ar-Latn`."""
+    code, script = language_code(tag), script_code(tag)
+    return code if script in (None, usual_script(code)) else f"{code}-{script}"

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
 from normeval_hf.core.errors import InputError, unknown
-from normeval_hf.core.language_tags import language_code
+from normeval_hf.core.language_tags import language_code, script_code
 
 Check = Callable[[str, Any], Any]
 
@@ -126,18 +126,21 @@ class Options:
     epochs: float = _option(3.0, "epochs of an hf: classifier", _number(), float)
     learning_rate: float = _option(5e-5, "learning rate of an hf: classifier", _number(), float)
     protected: tuple[str, ...] = _option(
-        (), "comma-separated words that must survive", _several, list
+        (), "comma-separated terms that must survive, or a file of them", _several, list
     )
     max_rows: int | None = _option(None, "rows sampled for IRS and MPD", _whole(1), int)
     workers: int | None = _option(None, "folds run at once (default: all cores)", _whole(1), int)
     scheduler: str | None = _option(None, "address of a Dask scheduler for folds and IRS")
     protocol: str | None = _option(None, "paper: the authors' set-up", _one_of("paper"))
     details: bool = _option(False, "add per-word, per-row and per-fold values", _flag, bool)
+    script: str | None = None  # which the language's tag states; no option of its own
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
         """Checked options. None means the default, and an explicit option beats the protocol."""
-        checks = {option.name: option.metadata["check"] for option in fields(cls)}
+        checks = {
+            option.name: option.metadata["check"] for option in fields(cls) if option.metadata
+        }
         chosen = {}
         for name, value in given.items():
             if name not in checks:
@@ -151,4 +154,10 @@ class Options:
             chosen = PAPER | chosen
         elif any(isinstance(spec, str) and spec.startswith("hf:") for spec in classifiers):
             chosen = FINE_TUNING | chosen
-        return cls(**chosen)
+        return cls(**chosen, script=script_code(given.get("language")))
+
+    def or_language(self, tag: str | None) -> "Options":
+        """With a corpus's own language, unless the user gave one."""
+        if self.language or not tag:
+            return self
+        return replace(self, language=language_code(tag), script=script_code(tag))

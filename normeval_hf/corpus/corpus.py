@@ -1,8 +1,9 @@
 """A checked corpus: its texts and whatever else it offers the metrics."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +11,16 @@ import pyarrow as pa
 from normeval_hf.core.errors import InputError, row_at
 from normeval_hf.core.names import fingerprint
 from normeval_hf.corpus.columns import as_list, as_texts, same_length
-from normeval_hf.corpus.labels import Labels, as_labels, unified
+from normeval_hf.corpus.labels import Labels, as_labels
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """One query's."""
+
+    grades: dict[int, float]  # of the relevant rows
+    absent: tuple[float, ...] = ()  # the grades of relevant passages that the corpus lacks
+    itself: int | None = None  # the row that is this query, and no answer to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +30,12 @@ class Corpus:
     groups: Labels | None = None
     lemmas: pa.ChunkedArray | None = None
     queries: pa.ChunkedArray | None = None
-    relevant: list[tuple[int, ...]] | None = None  # for each query, rows of `texts`
+    relevant: list[Judgments] | None = None
     name: str = "texts"
     language: str | None = None
     table: pa.Table | None = None  # where `column:NAME` looks
     columns: dict[str, str] = field(default_factory=dict)  # role to the column that was used
+    header: bool | None = None  # as the user stated it
     notices: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -50,10 +61,8 @@ class Corpus:
         """Columns given beside the corpus replace its own."""
         if labels is None:
             return replace(self, **extras(others))
-        labels, notices = unified(as_list(labels, "labels"))
         used = {role: column for role, column in self.columns.items() if role != "label"}
-        given = extras({"labels": labels, **others})
-        return replace(self, columns=used, notices=(*self.notices, *notices), **given)
+        return replace(self, columns=used, **extras({"labels": labels, **others}))
 
 
 def extras(given: dict[str, Any], all_labelled: bool = False) -> dict[str, Any]:
@@ -71,16 +80,23 @@ def extras(given: dict[str, Any], all_labelled: bool = False) -> dict[str, Any]:
     return fields
 
 
-def _passages(row: Any, index: int) -> tuple[int, ...]:
-    passages = [row] if isinstance(row, Integral) else as_list(row, f"relevant: {row_at(index)}")
-    if not passages or not all(isinstance(passage, Integral) for passage in passages):
-        raise InputError(f"relevant: {row_at(index)} must hold one or more passage indices.")
-    return tuple(sorted({int(passage) for passage in passages}))
+def _passages(row: Any, index: int) -> Judgments:
+    """One row number, several, or a dict from row numbers to grades."""
+    place = f"relevant: {row_at(index)}"
+    if not isinstance(row, Mapping):
+        row = [row] if isinstance(row, Integral) else as_list(row, place)
+        row = {passage if isinstance(passage, Integral) else None: 1 for passage in row}
+    if not all(isinstance(p, Integral) and isinstance(grade, Real) for p, grade in row.items()):
+        raise InputError(f"{place} must hold passage indices, or map them to grades.")
+    grades = {int(passage): float(grade) for passage, grade in sorted(row.items()) if grade > 0}
+    if not grades:
+        raise InputError(f"{place} must hold one or more passage indices.")
+    return Judgments(grades)
 
 
-def _check_relevant(relevant: list[tuple[int, ...]], queries: int, rows: int) -> None:
+def _check_relevant(relevant: list[Judgments], queries: int, rows: int) -> None:
     if not queries or len(relevant) != queries:
         raise InputError(f"There are {queries:,} queries and {len(relevant):,} rows of relevant.")
-    for index, passages in enumerate(relevant):
-        if passages[0] < 0 or passages[-1] >= rows:
+    for index, judgments in enumerate(relevant):
+        if not all(0 <= passage < rows for passage in judgments.grades):
             raise InputError(f"relevant: {row_at(index)} names a passage outside 0 to {rows - 1}.")

@@ -24,7 +24,8 @@ _MOST_GRADES = 20  # more distinct decimals than this are measurements, not star
 class Labels:
     codes: np.ndarray  # an index into `names` for each row, or -1 where there is no label
     names: tuple[str, ...]
-    continuous: bool = False
+    unfit: str | None = None  # why these are not one class for each row
+    notices: tuple[str, ...] = ()
 
 
 def label_name(value: Any) -> str | None:
@@ -36,8 +37,16 @@ def label_name(value: Any) -> str | None:
     return str(value) if str(value).strip() else None
 
 
-def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
+def label_values(values: Any, name: str) -> list[Any]:
+    """Plain values, with None for the −1 that a ClassLabel column has for no label."""
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in as_list(values, name)]
+    if type(getattr(values, "features", None)).__name__ == "ClassLabel":
+        return [None if row == -1 else row for row in rows]
+    return rows
+
+
+def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
+    rows, notices = _unified(label_values(values, name))
     for index, row in enumerate(rows):
         if isinstance(row, list | tuple | dict | set):
             raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
@@ -55,21 +64,48 @@ def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
         and all(_DECIMAL.fullmatch(label) for label in names)
         and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
     )
-    return Labels(codes, tuple(names), continuous)
+    unfit = _several_in_one(names)
+    if continuous and not (unfit and all("." not in label for label in names)):
+        some = ", ".join(names[:3])
+        unfit = f"The labels are a continuous target ({some}, …). Bin them into classes."
+    return Labels(codes, tuple(names), unfit, tuple(notices))
 
 
-def labels_of(table: pa.Table, name: str) -> tuple[list[Any], list[str]]:
+def _several_in_one(names: list[str]) -> str | None:
+    """Cells such as "sports, politics", each of whose parts also occurs without the others."""
+    if all(re.fullmatch(r"[-+]?\d+(,(5|25|75)0?)?", name) for name in names):  # half stars
+        return None
+    parts = {
+        name: {
+            part.strip(" '\"").casefold() for part in re.split(r"[,;|+&/]", name.strip("[]{}()"))
+        }
+        - {""}
+        for name in names
+    }
+    uses = Counter(part for own in parts.values() for part in own)
+    mixed = [
+        name for name, own in parts.items() if len(own) > 1 and min(map(uses.__getitem__, own)) > 1
+    ]
+    if not mixed:
+        return None
+    return (
+        f"Some rows have several labels, such as {mixed[0]!r}, and each combination would count as "
+        "a class. Give one label for each row, or run once for each label as yes or no."
+    )
+
+
+def labels_of(table: pa.Table, name: str) -> list[Any]:
     cells = table[name].to_pylist()
     metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = metadata.get("info", {}).get("features", {}).get(name)
     if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
-        return [None if cell is None or cell < 0 else classes[cell] for cell in cells], []
+        return [None if cell is None or cell < 0 else classes[cell] for cell in cells]
     if pa.types.is_floating(table[name].type):  # as text, so that half stars are read as in a CSV
         cells = list(map(label_name, cells))
-    return unified(cells)
+    return list(cells)
 
 
-def unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
+def _unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
     """The labels, and notices of what was read as what. Only strings are touched."""
     counts = Counter(cell for cell in cells if isinstance(cell, str))
     spellings: dict[str, list[str]] = defaultdict(list)

@@ -73,7 +73,7 @@ def _leanings(counts: np.ndarray) -> list[tuple[int, int]]:
 
 def labelled_words(original: Original) -> LabelledWords | None:
     labels = original.corpus.labels
-    if labels is None or labels.continuous or (labels.codes < 0).all():
+    if labels is None or labels.unfit or (labels.codes < 0).all():
         return None
     codes = labels.codes
     rows = original.sample(codes >= 0, _LABELLED_ROWS)

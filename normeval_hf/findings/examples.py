@@ -1,18 +1,18 @@
 """A row of the corpus for each entry of the lists."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
 
 import numpy as np
+import regex
 
 from normeval_hf.findings.results import Example
 from normeval_hf.scoring.metric import Entry
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.text.words import bare
+from normeval_hf.text.alignment.marks import Spans, marks
+from normeval_hf.text.words import Tokenizer
 
 _TRIES = 20  # rows with the word that are searched for one that also shows the form
-_EXCERPT = 40  # words
+_EXCERPT, _ALIGNED = 260, 4000  # characters
 
 
 def examples(pair: Pair, entries: list[Entry]) -> list[Example]:
@@ -22,9 +22,9 @@ def examples(pair: Pair, entries: list[Entry]) -> list[Example]:
         dict(zip(wanted.tolist(), side.texts_at(wanted), strict=True))
         for side in (pair.original, pair.normalized)
     )
-    split = cache(str.split)  # many entries may come from one very long row
+    tokenizer = pair.original.lexicon.tokenizer
     return [
-        Example(row + 1, *_excerpt(original[row], normalized[row], entry.words[-1:], split))
+        _example(row, original[row], normalized[row], entry, tokenizer)
         for entry, row in zip(entries, rows, strict=True)
     ]
 
@@ -57,24 +57,34 @@ def _rows(pair: Pair, entries: list[Entry]) -> list[int]:
     return [found[at] for at in range(len(entries))]
 
 
-def _excerpt(
-    original: str, normalized: str, words: list[str], split: Callable[[str], list[str]]
-) -> tuple[str, str]:
-    """A long row is cut to the part around the word."""
-    before, after = split(original), split(normalized)
-    if max(len(before), len(after)) <= _EXCERPT:
-        return original[:2000], normalized[:2000]
-    try:
-        at = before.index(words[0]) if words else 0
-    except ValueError:  # it stands there with a capital or punctuation
-        sought = bare(words[0])
-        at = before.index(next((c for c in dict.fromkeys(before) if bare(c) == sought), before[0]))
-    start, pace = max(0, at - _EXCERPT // 2), len(after) / max(len(before), 1)
-
-    def part(chunks: list[str], first: int, size: int) -> str:
-        text = " ".join(chunks[first : first + size])[:2000]
-        return "… " * (first > 0) + text + " …" * (first + size < len(chunks))
-
-    return part(before, start, _EXCERPT), part(
-        after, round(start * pace), round(_EXCERPT * pace) or 1
+def _example(row: int, original: str, normalized: str, entry: Entry, by: Tokenizer) -> Example:
+    """A long row is cut to the part around its first mark."""
+    texts, starts = (original, normalized), [0, 0]
+    if len(original) > _ALIGNED:  # the rest is too far from the word to matter
+        sought = regex.escape(entry.words[-1] if entry.words else "")
+        found = regex.search(rf"(?i)(?<!\w){sought}(?!\w)", original)
+        starts[0] = max(0, (found.start() if found else 0) - _ALIGNED // 2)
+        starts[1] = starts[0] * len(normalized) // len(original)
+    parts = [text[start : start + _ALIGNED] for text, start in zip(texts, starts, strict=True)]
+    spans = marks(parts[0], parts[1], entry.words, entry.form, by)
+    share = spans[0][0][0] / len(parts[0]) if spans[0] and entry.words else 0
+    (before, old), (after, new) = (
+        _excerpt(part, own, own[0][0] if own and entry.words else round(share * len(part)))
+        for part, own in zip(parts, spans, strict=True)
     )
+    return Example(row + 1, before, after, (old, new))
+
+
+def _excerpt(text: str, spans: Spans, centre: int) -> tuple[str, Spans]:
+    if len(text) <= _EXCERPT:
+        return text, spans
+    start = max(0, centre - _EXCERPT // 2)
+    stop = start + _EXCERPT
+    if start:  # cut at spaces, where there are any
+        start = max(start, text.find(" ", start, centre) + 1)
+    if stop < len(text) and (space := text.rfind(" ", centre + 40, stop)) > 0:
+        stop = space
+    opening = "… " * (start > 0)
+    shift = len(opening) - start
+    inside = [(a + shift, b + shift) for a, b in spans if start <= a and b <= stop]
+    return opening + text[start:stop] + " …" * (stop < len(text)), inside

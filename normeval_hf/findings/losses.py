@@ -1,67 +1,121 @@
-"""How often negation, or a word that the user protects, disappears."""
+"""How often negation, or a term that the user protects, disappears."""
 
+from collections import Counter
 from collections.abc import Callable
+from string import punctuation
 
 import numpy as np
+import regex
 
 from normeval_hf.core.errors import counted
 from normeval_hf.findings.results import Loss
-from normeval_hf.languages import LANGUAGES
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
+from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.text.forms import WordForms
-from normeval_hf.text.words import bare
+from normeval_hf.text.words import WORD, Tokenizer, bare
 
-
-def negates(word: str) -> bool:
-    plain = bare(word)
-    return any(language.negates(plain) for language in LANGUAGES)
-
-
-def _still_negates(word: str, form: str) -> bool:
-    parts = form.split()
-    if any(map(negates, parts)) or negates("".join(parts)):  # "don t" too
-        return True
-    endings = tuple(ending for language in LANGUAGES for ending in language.negating_endings)
-    return bare(word).endswith(endings) and bare(form).endswith(endings)
-
-
-def _survives(word: str, form: str) -> bool:
-    return bare(word) in map(bare, form.split())
+Uses = Counter[tuple[str, str]]  # of each word with each form
+_BLOCK = 10_000
+_SIGNS = f"{punctuation}।“”‘…"
 
 
 def lost_negation(pair: Pair) -> tuple[Loss, Listing]:
-    def chosen(word: str) -> bool:
-        return ("n" in word or "ন" in word or "N" in word) and negates(word)  # the first is cheap
+    tokenizer = pair.original.lexicon.tokenizer
+    language = tokenizer.language
 
-    return _losses(pair.forms, chosen, _still_negates, "negation", "Lost negation")
+    def negates(text: str) -> bool:
+        parts = list(map(tokenizer.fold, WORD.findall(text)))
+        return any(map(language.negates, [*parts, "".join(parts)]))  # "don t" too
+
+    def still_negates(word: str, form: str) -> bool:
+        endings = language.negating_endings
+        return negates(form) or (bare(word).endswith(endings) and bare(form).endswith(endings))
+
+    uses = _uses(
+        pair, language.negates if tokenizer.folds else _as_folded(language.negates, tokenizer)
+    )
+    for word, share in _homonyms(pair.original).items():
+        uses -= Uses(
+            {link: round(share * times) for link, times in uses.items() if link[0] == word}
+        )
+    lost = [
+        (Entry([w], form, ""), n) for (w, form), n in uses.items() if not still_negates(w, form)
+    ]
+    return _listed("negation", "Lost negation", lost, uses.total())
+
+
+def _as_folded(test: Callable[[str], bool], tokenizer: Tokenizer) -> Callable[[str], bool]:
+    return lambda token: test(tokenizer.fold(token).strip(_SIGNS))
+
+
+def _homonyms(original: Original) -> dict[str, float]:
+    """In what share of its uses the next word shows that a negator is another word."""
+    ids, found = original.lexicon.ids, Counter[str]()
+    for word, followers in original.lexicon.tokenizer.language.homonyms.items():
+        for batch in original.batches() if word in ids else ():
+            places = np.flatnonzero(batch.ids[:-1] == ids[word])
+            places = places[batch.row_of(places) == batch.row_of(places + 1)]
+            found[word] += sum(
+                w in followers for w in original.lexicon.spell(batch.ids[places + 1])
+            )
+    return {word: times / original.counts[ids[word]] for word, times in found.items()}
 
 
 def lost_protected(pair: Pair) -> tuple[Loss, Listing]:
-    protected = {bare(str(word)) for word in pair.original.options.protected}
+    """A plain word is followed through the table of forms, and any other term through the texts."""
+    fold = pair.original.lexicon.tokenizer.fold
+    terms = {fold(term) for term in pair.original.options.protected}
+    plain = {term for term in terms if bare(term) == term}
+    uses = _uses(pair, lambda word: bare(fold(word)) in plain) if plain else Uses()
+    lost = [
+        (Entry([word], form, ""), times)
+        for (word, form), times in uses.items()
+        if bare(fold(word)) not in map(bare, fold(form).split())
+    ]
+    total = uses.total()
+    for term, (before, gone, row) in term_counts(pair, terms - plain).items():
+        lost += [(Entry([term], None, "", row), gone)] * (gone > 0)
+        total += before
+    return _listed("protected", "Lost protected words", lost, total)
 
-    def chosen(word: str) -> bool:
-        return bool(protected) and bare(word) in protected
 
-    return _losses(pair.forms, chosen, _survives, "protected", "Lost protected words")
+def term_counts(pair: Pair, terms: set[str]) -> dict[str, tuple[int, int, int | None]]:
+    """For each term that occurs: its uses, those that the output lacks, and a row that lost one."""
+    if not terms:
+        return {}
+    original, fold = pair.original, pair.original.lexicon.tokenizer.fold
+    edge = r"(?:(?<![\w\p{M}])|(?![\w\p{M}]))"  # not between two letters
+    find = regex.compile(rf"{edge}\L<terms>{edge}", terms=terms).findall
+    found: dict[str, tuple[int, int, int | None]] = {}
+    for start in range(0, len(original.texts), _BLOCK):
+        texts = original.texts[start : start + _BLOCK].to_pylist()
+        uses = {start + at: own for at, text in enumerate(texts) if (own := find(fold(text)))}
+        outputs = pair.normalized.texts_at(np.fromiter(uses, int))
+        for (row, own), output in zip(uses.items(), outputs, strict=True):
+            gone = Counter(own) - Counter(find(" ".join(fold(output).split())))
+            for term, times in Counter(own).items():
+                before, lost, example = found.get(term, (0, 0, None))
+                found[term] = (
+                    before + times,
+                    lost + gone[term],
+                    row if gone[term] and not lost else example,
+                )
+    return found
 
 
-def _losses(
-    forms: WordForms,
-    chosen: Callable[[str], bool],
-    kept: Callable[[str, str], bool],
-    key: str,
-    title: str,
+def _uses(pair: Pair, chosen: Callable[[str], bool]) -> Uses:
+    spell = pair.forms.lexicon.spell
+    own = pair.forms.where(np.fromiter(map(chosen, spell(pair.forms.word)), bool))
+    uses = Uses()
+    for word, form, times in zip(spell(own.word), spell(own.form), own.count.tolist(), strict=True):
+        uses[word, form] += times
+    return uses
+
+
+def _listed(
+    key: str, title: str, lost: list[tuple[Entry, int]], total: int
 ) -> tuple[Loss, Listing]:
-    lexicon = forms.lexicon
-    uses = forms.where(np.fromiter(map(chosen, lexicon.spell(forms.word)), bool))
-    lost = uses.where(
-        ~np.fromiter(map(kept, lexicon.spell(uses.word), lexicon.spell(uses.form)), bool)
-    )
-    worst = lost.where(np.lexsort((lexicon.ranks()[lost.word], -lost.count))[:LISTED])
-    rows = zip(
-        lexicon.spell(worst.word), lexicon.spell(worst.form), worst.count.tolist(), strict=True
-    )
-    entries = [Entry([word], form, counted(count, "time")) for word, form, count in rows]
-    loss = Loss(int(lost.count.sum()), int(uses.count.sum()))
+    worst = sorted(lost, key=lambda one: (-one[1], one[0].words, one[0].form or ""))[:LISTED]
+    entries = [entry._replace(note=counted(times, "time")) for entry, times in worst]
+    loss = Loss(sum(times for _, times in lost), total)
     return loss, Listing(key, title, f"{loss.lost:,} of {loss.total:,} uses disappear.", entries)

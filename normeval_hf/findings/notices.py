@@ -3,15 +3,24 @@
 from collections.abc import Iterator
 
 from normeval_hf.core.errors import InputError, counted
+from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.headings import listed
+from normeval_hf.findings.losses import lost_negation, term_counts
 from normeval_hf.scoring import metric
 from normeval_hf.scoring.panel import Panel, Run, Scored
+from normeval_hf.text.tokenized import TokenizedTexts
 from normeval_hf.text.words import bare
 
 
 def notices(panel: Panel, run: Run) -> list[str]:
     own = [notice for one in run.scored.values() for notice in _about_normalizer(one)]
-    return [*run.failures.values(), *_about_missing(panel), *_about_corpus(panel), *own]
+    return [
+        *run.failures.values(),
+        *_about_missing(panel),
+        *_about_corpus(panel),
+        *_about_losses(run),
+        *own,
+    ]
 
 
 def check_some_metric_runs(panel: Panel) -> None:
@@ -37,24 +46,43 @@ def _about_missing(panel: Panel) -> Iterator[str]:
 def _about_corpus(panel: Panel) -> Iterator[str]:
     original, most = panel.original, panel.original.options.max_rows
     yield from original.corpus.notices
+    yield from original.corpus.labels.notices if original.corpus.labels else ()
+    yield from filter(None, [original.script_notice])
+    if not original.lexicon.tokenizer.language.has_negators:
+        yield "Lost negation was not checked for this language: there is no list of its negators."
     if blank := int((~original.has_text).sum()):
         yield f"{counted(blank, 'row')} without text: left out."
     sampled = any("max_rows" in one.settings for one in panel.metrics.values())
     if most and sampled and most < original.has_text.sum():
         yield f"IRS and MPD use a sample of {counted(most, 'row')}."
-    if protected := original.options.protected:
-        present = set(map(bare, original.lexicon.words))
-        if absent := [repr(word) for word in protected if bare(str(word)) not in present]:
-            yield f"Protected, but not a word of this corpus: {', '.join(absent)}."
     for one in panel.metrics.values():
         yield from one.notices
+
+
+def _about_losses(run: Run) -> Iterator[str]:
+    pairs = [one.pair for one in run.scored.values()]
+    original = pairs[0].original
+    if original.options.language is None and any(lost_negation(pair)[0].lost for pair in pairs):
+        yield "With no language given, negation was checked by the English and Bangla lists."
+    if terms := {original.lexicon.tokenizer.fold(one): one for one in original.options.protected}:
+        present = {bare(original.lexicon.tokenizer.fold(word)) for word in original.lexicon.words}
+        present |= term_counts(pairs[0], {term for term in terms if bare(term) != term}).keys()
+        if absent := [repr(term) for folded, term in terms.items() if folded not in present]:
+            more = f" and {len(absent) - 10:,} more" if len(absent) > 10 else ""
+            yield f"Protected, but not in this corpus: {', '.join(absent[:10])}{more}."
 
 
 def _about_normalizer(scored: Scored) -> Iterator[str]:
     name, forms = scored.pair.normalizer.name, scored.pair.forms
     for missing, error in scored.missing.items():
         yield f"{missing.upper()} is missing for {name}. {error}"
-    if not scored.pair.normalized.vocabulary:
+    yield from scored.pair.normalizer.notices
+    side = scored.pair.normalized
+    if isinstance(side, TokenizedTexts) and side.vocabulary:
+        blank = int((scored.pair.original.has_text & ~has_text(side.texts)).sum())
+        if blank:
+            yield f"{name} leaves {counted(blank, 'row')} blank, which counts as erased text."
+    if not side.vocabulary:
         yield f"{name} leaves no word at all."
     elif (forms.word == forms.form).all() and not forms.inserted:
         yield f"{name} changes no word. Is it meant for this language or column?"

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from normeval_hf.text.alignment.marks import Spans
+
 Frequencies = list[tuple[int, int]]  # rank and count
 
 
@@ -14,6 +16,7 @@ class Example(Struct, frozen=True):
     row: int  # from 1
     original: str
     normalized: str
+    marks: tuple[Spans, Spans]  # of the words concerned, on each side
 
 
 class Finding(Struct, frozen=True):

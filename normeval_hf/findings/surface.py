@@ -14,7 +14,7 @@ def surface(pair: Pair, before: tuple[int, int]) -> Surface:
     spans, forms = map(changed.lexicon.spell, (changed.span, changed.form))
     same_words = not pair.forms.inserted and all(map(eq, map(bare, spans), map(bare, forms)))
     (tokens, words), (tokens_after, words_after) = before, surface_sizes(pair.normalized)
-    if callable(changed.lexicon.tokenizer) or not (words and words_after):
+    if callable(changed.lexicon.tokenizer.rule) or not (words and words_after):
         return Surface(same_words)
     if tokens <= tokens_after:
         return Surface(same_words, tokens / tokens_after)
@@ -26,6 +26,6 @@ def surface(pair: Pair, before: tuple[int, int]) -> Surface:
 def surface_sizes(side: Tokenized) -> tuple[int, int]:
     """Distinct whitespace tokens, and how many are left without case and punctuation."""
     tokens = set(" ".join(side.chunks()).split())
-    if side.lexicon.tokenizer == "words":
+    if side.lexicon.tokenizer.folds:
         return len(tokens), side.vocabulary
     return len(tokens), len(set(map(bare, tokens)) - {""})

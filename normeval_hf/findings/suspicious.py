@@ -1,14 +1,12 @@
 """Merged words that look unrelated."""
 
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.findings.groups import Groups
-from normeval_hf.languages import LANGUAGES
 from normeval_hf.models.embedder import MULTILINGUAL, Embedder
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
@@ -21,7 +19,7 @@ _FEW = 20  # pairs whose median is no guide to what a sound merge looks like
 
 def suspicious(pair: Pair, groups: Groups, by_meaning: bool) -> Listing:
     """Each word is set against the most frequent one of its group; a group is listed once."""
-    lexicon = pair.forms.lexicon
+    lexicon, language = pair.forms.lexicon, pair.forms.lexicon.tokenizer.language
     others = np.setdiff1d(np.arange(len(groups.word)), groups.start)
     others = others[np.argsort(-groups.count[others], kind="stable")][:_CANDIDATES]
     heads = groups.start[groups.group[others]]
@@ -44,7 +42,7 @@ def suspicious(pair: Pair, groups: Groups, by_meaning: bool) -> Listing:
         order = list(np.lexsort((-distance * weight, shared)))
     entries: dict[str, Entry] = {}
     for at in order:
-        same = bare if cosines is not None else _uninflected
+        same = bare if cosines is not None else (lambda word: language.uninflected(bare(word)))
         if forms[at] not in entries and same(pairs[at][0]) != same(pairs[at][1]):
             note = f"{groups.count[heads[at]]:,} and {groups.count[others[at]]:,} times"
             note += "" if cosines is None else f", cosine {cosines[at]:.2f}"
@@ -52,10 +50,6 @@ def suspicious(pair: Pair, groups: Groups, by_meaning: bool) -> Listing:
             if len(entries) == LISTED:
                 break
     return Listing("suspicious", "Suspicious merges", method, list(entries.values()))
-
-
-def _uninflected(word: str) -> str:
-    return reduce(lambda stem, language: language.uninflected(stem), LANGUAGES, bare(word))
 
 
 def _word_cosines(original: Original, pairs: list[tuple[str, str]]) -> np.ndarray | None:

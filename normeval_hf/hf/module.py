@@ -14,7 +14,7 @@ from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, filling_cache
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.columns import as_list, as_texts, same_length
-from normeval_hf.corpus.labels import as_labels
+from normeval_hf.corpus.labels import as_labels, label_values
 from normeval_hf.scoring.given_texts import INPUTS, score_texts
 
 CITATION = """\
@@ -182,6 +182,6 @@ class Module(evaluate.Metric):
 def _checked(values: Any, name: str) -> Any:
     if name != "labels":
         return as_texts(values, name)
-    labels = [label.item() if hasattr(label, "item") else label for label in as_list(values, name)]
+    labels = label_values(values, name)
     as_labels(labels, name, complete=True)
     return labels

@@ -45,7 +45,8 @@ _WHOLE = """
 """
 _VOWELS = "ংািীুূৃেৈোৌআইঈউঊএঐওঔ"
 _SYLLABLE = regex.compile(r"(?<!্)\p{L}").findall
-_BANGLA = regex.compile(r"[\u0981-\u09e3]+")
+_BANGLA = regex.compile(r"[\u0981-\u09e3][\u0981-\u09e3\u200c\u200d]*")
+_JOINERS = regex.compile(r"[\u200c\u200d]")
 
 # From the outside in: emphasis, case, then number or classifier. "V" marks an ending that
 # follows only a vowel and "C" one that follows only a consonant.
@@ -108,6 +109,18 @@ def _stem(word: str) -> str:
     return word
 
 
+def _stem_as_written(match: regex.Match[str]) -> str:
+    """The rules read NFC without joiners, so that every spelling gets one stem."""
+    written = _nfc(match[0])
+    plain = _JOINERS.sub("", written)
+    form = _stem(plain)
+    if form == plain:
+        return match[0]
+    if plain == written or not plain.startswith(form):
+        return form
+    letters = [at for at, sign in enumerate(written) if not _JOINERS.match(sign)]
+    return written[: letters[len(form) - 1] + 1]
+
+
 def stem(token: str) -> str:
-    """NFC first, so that both spellings of য়, ড় and ঢ় get one stem."""
-    return _BANGLA.sub(lambda word: _stem(word[0]), _nfc(token))
+    return _BANGLA.sub(_stem_as_written, token)

@@ -1,17 +1,44 @@
 import re
 
-_AUXILIARIES = "do does did is are was were has have had ca wo sha ai could would should must need"
+from normeval_hf.languages.language import Language
+
+_AUXILIARIES = """do does did is are was were has have had ca wo sha ai could would should must need
+    might dare ought"""
 # With the stems of nothing, nobody and nowhere, which still negate.
 _WORDS = "not no never nor neither none cannot without nt nothing noth nobody nobodi nowhere nowher"
 _NEGATORS = {*_WORDS.split(), *(f"{verb}nt" for verb in _AUXILIARIES.split())}
 _ENDING = re.compile(r"(?<=..)(?:ies|ied|ying|ing|ed|es|(?<!s)s|e|(?<![aeiou])y)$")
+_IRREGULAR = """
+be am is are was were been being, have has had, do does did done, go goes went gone, say said,
+get got gotten, make made, know knew known, think thought, take took taken, see saw seen, come came,
+give gave given, find found, tell told, become became, leave left, feel felt, bring brought,
+begin began begun, keep kept, hold held, write wrote written, stand stood, hear heard, mean meant,
+meet met, run ran, pay paid, sit sat, speak spoke spoken, lie lay lain lying, lead led, lose lost,
+grow grew grown, fall fell fallen, send sent, build built, understand understood, draw drew drawn,
+break broke broken, spend spent, rise rose risen, drive drove driven, buy bought, wear wore worn,
+choose chose chosen, seek sought, throw threw thrown, catch caught, deal dealt, win won,
+eat ate eaten, forget forgot forgotten, sell sold, fight fought, teach taught, sing sang sung,
+strike struck, hang hung, shake shook shaken, ride rode ridden, feed fed, shoot shot,
+drink drank drunk, die dying, fly flew flown, sleep slept, steal stole stolen, swim swam swum,
+hide hid hidden, wake woke woken, freeze froze frozen, stick stuck, blow blew blown, tear tore torn,
+dig dug, flee fled, ring rang rung, withdraw withdrew withdrawn, bear bore born borne,
+sink sank sunk, lend lent, bite bitten, good better best, bad worse worst, far further farther,
+man men, woman women, child children, person people, foot feet, tooth teeth, mouse mice,
+goose geese, life lives, wife wives, knife knives, leaf leaves, half halves, wolf wolves, i me my,
+we us our, he him his, she her, they them their
+"""
+_LEMMAS = {form: group.split()[0] for group in _IRREGULAR.split(",") for form in group.split()}
 
 
-class English:
-    negating_endings = ()
+class English(Language):
+    has_negators = True
 
     def negates(self, word: str) -> bool:
-        return word in _NEGATORS
+        return word.endswith("n't") or word.replace("'", "") in _NEGATORS
+
+    def irregular_lemma(self, word: str) -> str | None:
+        return _LEMMAS.get(word)
 
     def uninflected(self, word: str) -> str:
-        return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word)) if word.isascii() else word
+        word = word.removesuffix("'s")
+        return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", _LEMMAS.get(word, word)))

@@ -22,6 +22,7 @@ from normeval_hf.normalizers.tools import (
     spacy,
     wordnet,
 )
+from normeval_hf.text.words import Tokenizer
 
 _ADAPTERS = (simplemma, wordnet, spacy, bangla_light, bnltk, banlemma)
 TOOLS = {tool.name: tool for tool in (*snowball.TOOLS, *(one.TOOL for one in _ADAPTERS))}
@@ -96,7 +97,7 @@ def _by_name(spec: str, corpus: Corpus | None, options: Options) -> Step:
         case "file":
             return ready.from_file(Path(argument).expanduser(), corpus)
         case "table":
-            return table.from_file(Path(argument).expanduser(), options.tokenizer)
+            return table.from_file(argument, Tokenizer(options))
         case "python":
             return python.from_path(argument)
         case "snowball":

@@ -18,6 +18,10 @@ class Pipeline:
     steps: tuple[Step, ...]
     control: bool = False  # a yardstick, which is never recommended
 
+    @property
+    def notices(self) -> list[str]:
+        return [one for step in self.steps if isinstance(step, WordStep) for one in step.notices]
+
     def rewriter(self, tokenizer: Tokenizer) -> Rewriter | None:
         """If every step maps words, the whole pipeline is one table of words and forms."""
         if not all(isinstance(step, WordStep) for step in self.steps):

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.core.errors import InputError
+from normeval_hf.core.errors import InputError, counted
 from normeval_hf.corpus.columns import as_texts, has_text, same_length
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.headings import find_column, text_column, texts_of
-from normeval_hf.corpus.readers.files import read_table
+from normeval_hf.corpus.readers.decoding import suffix_of
+from normeval_hf.corpus.readers.files import TABLE_SUFFIXES, read_table
+from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.normalizers.steps import ReadyStep
 from normeval_hf.text.shift import find_shift, reordered
 
@@ -22,13 +24,33 @@ def from_texts(values: Any, name: str, corpus: Corpus | None) -> ReadyStep:
     if shift := find_shift(originals, texts):
         row, by = shift
         raise InputError(
-            f"{name} is out of step from row {row + 1} on: that row matches its row "
-            f"{row + 1 + by}. Look for a {'missing' if by < 0 else 'surplus'} line there."
+            f"{name} is out of step from row {min(row, row + by) + 1} on: the corpus's row "
+            f"{row + 1} matches its row {row + 1 + by}. Look for "
+            f"{'missing' if by < 0 else 'surplus'} or moved lines there."
         )
     same_length(name, len(texts), len(originals))
     if reordered(originals, texts):
         raise InputError(f"{name} is in another order than the corpus. Rows pair by position.")
+    _check_finished(originals, texts, name)
     return ReadyStep(texts)
+
+
+def _check_finished(originals: pa.ChunkedArray, texts: pa.ChunkedArray, name: str) -> None:
+    """A normalizer empties a short row here and there; a run of blanks is work not done."""
+    rows = np.flatnonzero(has_text(originals))
+    blank = ~has_text(texts)[rows]
+    runs = np.flatnonzero(np.diff(blank, prepend=False, append=False)).reshape(-1, 2)
+    for start, stop in [*runs[-1:], *runs[np.argsort(runs[:, 0] - runs[:, 1])[:1]]]:
+        length = int(stop - start)
+        rate = (blank.sum() - length + 1) / (len(rows) - length + 2)
+        chance = rate**length * (1 if stop == len(rows) else len(rows))
+        words = len(" ".join(originals[rows[start] :][: min(length, 100)].to_pylist()).split())
+        if chance < 0.01 and words >= max(8, 3 * min(length, 100)):
+            raise InputError(
+                f"{name} looks unfinished: it is blank for {counted(length, 'row')} with text, "
+                f"from row {rows[start] + 1} on. Fill them in, or take those rows out of the "
+                "corpus. If the normalizer really empties them, write a - there."
+            )
 
 
 def from_column(name: str, corpus: Corpus | None) -> ReadyStep:
@@ -39,7 +61,9 @@ def from_column(name: str, corpus: Corpus | None) -> ReadyStep:
 
 
 def from_file(path: Path, corpus: Corpus | None) -> ReadyStep:
-    table = read_table(path).table
+    table = read_table(
+        path, Hints(header=corpus.header if corpus and suffix_of(path) in TABLE_SUFFIXES else None)
+    ).table
     used = corpus.columns.get("text") if corpus else None
     column = used if used and used in table.column_names else text_column(table)
     texts = texts_of(table, column)

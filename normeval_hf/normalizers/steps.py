@@ -26,6 +26,7 @@ class WordStep:
     mapper: Mapper
     fingerprint: str
     foreign: bool = False  # users' code, which may read things that no fingerprint can see
+    notices: tuple[str, ...] = ()
 
     def forms_of(self, words: list[str]) -> list[str]:
         forms: list[str] = []

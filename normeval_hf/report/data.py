@@ -10,7 +10,7 @@ from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
 from normeval_hf.findings.results import Findings, Frequencies, WordTable
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 
 class CorpusFacts(Struct, frozen=True):
@@ -63,7 +63,7 @@ class Layout(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True):
-    format: Literal[1]
+    format: Literal[2]
     signature: str
     corpus: CorpusFacts
     notices: list[str]
@@ -87,12 +87,8 @@ def saved(summary: Summary, details: Details) -> dict[str, Any]:
 def restored(data: dict[str, Any]) -> tuple[Summary, Details]:
     """Raises ValueError, which says where, if the data is not a whole report."""
     results = msgspec.convert(data.get("results"), dict[str, dict[str, Any]])
-    layout = msgspec.convert(data.get("layout"), dict[str, Any])
-    # The first reports did not name their task: it was retrieval if that ran, and else MPD.
-    ran = [task for task in ("retrieval", "mpd") if any(task in one for one in results.values())]
-    layout = {"task": next(iter(ran), None)} | layout
     nested = {name: _nested(result) for name, result in results.items()}
-    summary = msgspec.convert(data | {"results": nested, "layout": layout}, Summary)
+    summary = msgspec.convert(data | {"results": nested}, Summary)
     details = msgspec.convert(data, Details)
     if not results.keys() == details.findings.keys() == details.words.keys():
         raise ValueError("its results, findings and words are of different normalizers")

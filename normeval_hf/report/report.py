@@ -10,13 +10,14 @@ from typing import Any
 
 import msgspec
 
-from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.errors import InputError, cause, unknown
 from normeval_hf.core.escaping import CONTROLS, spreadsheet
 from normeval_hf.core.writing import check_writable, write_whole
 from normeval_hf.corpus.readers.decoding import open_text
 from normeval_hf.corpus.readers.json_lines import parse_json
 from normeval_hf.report.data import FORMAT, Details, Summary, restored, saved
 from normeval_hf.report.diff import Diff, diff
+from normeval_hf.report.migration import from_format_1
 
 SUFFIXES = {".html": "html", ".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json"}
 
@@ -54,14 +55,16 @@ class Report:
             data = parse_json(file.read(), str(path))
         if not isinstance(data, dict) or not isinstance(data.get("format"), int):
             raise InputError(f"{path} is not a saved report.")
-        if data["format"] != FORMAT:
+        if data["format"] not in range(1, FORMAT + 1):
             raise InputError(
-                f"{path} has format {data['format']}; this version reads {FORMAT}. Upgrade it."
+                f"{path} has format {data['format']}; this version reads up to {FORMAT}. Upgrade."
             )
         try:
-            return cls(*restored(data))
+            return cls(*restored(from_format_1(data) if data["format"] == 1 else data))
         except (ValueError, msgspec.ValidationError) as error:
             raise InputError(f"{path} is a damaged report: {error}.") from error
+        except (LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"{path} is a damaged report ({cause(error)}).") from error
 
     @property
     def signature(self) -> str:

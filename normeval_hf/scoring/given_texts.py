@@ -28,4 +28,5 @@ def score_texts(
     for name, error in (panel.missing | scored.missing).items():
         raise NotApplicable(f"{name} cannot be computed. {error}")
     notices = [notice for one in panel.metrics.values() for notice in one.notices]
+    notices += fields["labels"].notices if "labels" in fields else ()
     return scored.values | scored.details, notices

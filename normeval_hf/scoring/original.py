@@ -3,6 +3,8 @@
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.columns import has_text
@@ -10,18 +12,28 @@ from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.models.embedder import Embedder
 from normeval_hf.text.boundaries import check_words
 from normeval_hf.text.lexicon import Lexicon
+from normeval_hf.text.scripts import check_script
 from normeval_hf.text.tokenized import TokenizedTexts
+from normeval_hf.text.words import Tokenizer
 
 
 class Original(TokenizedTexts):
     def __init__(self, corpus: Corpus, options: Options) -> None:
-        super().__init__(corpus.texts, Lexicon(options.tokenizer))
+        super().__init__(corpus.texts, Lexicon(Tokenizer(options)))
         self.corpus, self.options = corpus, options
         check_words(self)
+        self.script_notice = check_script(self, options.language, options.script)
 
     @cached_property
     def has_text(self) -> np.ndarray:
         return has_text(self.texts)
+
+    def parallel(self, texts: pa.ChunkedArray, known: Lexicon | None = None) -> TokenizedTexts:
+        """Other texts for the same rows. What stands beside a row without text is left out too."""
+        blank = ~self.has_text
+        if blank.any() and has_text(texts.filter(blank)).any():
+            texts = pc.if_else(blank, pa.scalar("", texts.type), texts)
+        return TokenizedTexts(texts, known or self.lexicon, self.bounds)
 
     def sample(self, eligible: np.ndarray, most: int | None) -> np.ndarray:
         """Up to `most` of the eligible rows, drawn by content and seed, never by position."""

@@ -20,11 +20,11 @@ class Pair:
     def __init__(self, original: Original, normalizer: Pipeline) -> None:
         self.original, self.normalizer = original, normalizer
         self.normalized: MappedTexts | TokenizedTexts
-        if rewriter := normalizer.rewriter(original.options.tokenizer):
+        if rewriter := normalizer.rewriter(original.lexicon.tokenizer):
             self.normalized = MappedTexts(original, rewriter)
         else:
-            texts = normalizer.run(original.texts, original.options.tokenizer)
-            self.normalized = TokenizedTexts(texts, original.lexicon, original.bounds)
+            texts = normalizer.run(original.texts, original.lexicon.tokenizer)
+            self.normalized = original.parallel(texts)
 
     @cached_property
     def forms(self) -> WordForms:
@@ -37,7 +37,7 @@ class Pair:
             return pa.chunked_array([self.normalized.rewriter.rewrite(queries.to_pylist())])
         first = self.normalizer.steps[0]
         if not isinstance(first, ReadyStep):
-            return self.normalizer.run(queries, self.original.options.tokenizer)
+            return self.normalizer.run(queries, self.original.lexicon.tokenizer)
         if first.queries is None:
             raise NotApplicable("It needs normalized_queries, which ready-made texts do not give.")
         same_length("normalized_queries", len(first.queries), len(queries))

@@ -103,7 +103,7 @@ class Panel:
             "normeval-hf": __version__,
             "corpus": self.original.corpus.fingerprint[:8],
             "tokenizer": tokenizer if isinstance(tokenizer, str) else name_of(tokenizer),
-            "language": options.language or "none",
+            "language": "-".join(filter(None, [options.language, options.script])) or "none",
         }
         for one in self.metrics.values():
             settings |= one.settings

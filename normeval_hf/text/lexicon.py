@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from normeval_hf.core.errors import InputError
-from normeval_hf.text.words import Tokenizer, tokenize
+from normeval_hf.text.rows import Rows
+from normeval_hf.text.words import Tokenizer
 
 NOTHING = 0  # the id of "", the form of a deleted word
 MAX_WORD_LENGTH = 100_000
@@ -56,22 +57,22 @@ class Lexicon:
         return ids[0] if len(ids) == 1 else self.id(" ".join(self.words[part] for part in ids))
 
     def ids_in(self, text: str) -> list[int]:
-        return list(map(self.id, tokenize(text, self.tokenizer)))
+        return list(map(self.id, self.tokenizer.words(text)))
 
-    def read_chunks(self, chunks: list[str]) -> tuple[np.ndarray, pa.LargeListArray]:
-        """The number of each of these distinct chunks, and its words."""
+    def read_chunks(self, chunks: list[str]) -> np.ndarray:
+        """The number of each of these distinct chunks."""
         numbers = np.fromiter(map(self.chunks.get, chunks, repeat(-1)), np.int64, len(chunks))
         for at in np.flatnonzero(numbers < 0).tolist():
             chunk = chunks[at]  # a function's tokens are words already
             self._chunk_words.extend(
-                [self.id(chunk)] if callable(self.tokenizer) else self.ids_in(chunk)
+                [self.id(chunk)] if callable(self.tokenizer.rule) else self.ids_in(chunk)
             )
             self._chunk_starts.append(len(self._chunk_words))
             numbers[at] = self.chunks[chunk] = len(self.chunks)
-        words = pa.LargeListArray.from_arrays(
-            np.array(self._chunk_starts), np.array(self._chunk_words)
-        )
-        return numbers, words.take(numbers)
+        return numbers
+
+    def chunk_words(self) -> Rows:
+        return Rows(np.array(self._chunk_words), np.array(self._chunk_starts))
 
     def spell(self, ids: np.ndarray) -> list[str]:
         return list(map(self.words.__getitem__, ids.tolist()))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,11 @@ class Rows:
     @classmethod
     def of_lengths(cls, ids: np.ndarray, lengths: np.ndarray) -> "Rows":
         return cls(ids, np.concatenate([[0], lengths.cumsum()]))
+
+    @classmethod
+    def of_lists(cls, lists: Sequence[Sequence[int]]) -> "Rows":
+        ids = np.fromiter(chain.from_iterable(lists), np.int32)
+        return cls.of_lengths(ids, np.fromiter(map(len, lists), np.int64))
 
     @classmethod
     def join(cls, parts: Sequence["Rows"]) -> "Rows":
@@ -37,10 +43,17 @@ class Rows:
             return self
         return Rows.of_lengths(self.ids[np.repeat(keep, self.lengths)], self.lengths[keep])
 
-    def expand(self, lists: pa.LargeListArray) -> "Rows":
-        """Each id replaced by the ids, none or several, that `lists` holds at that index."""
-        starts, values = lists.offsets.to_numpy(), lists.values.to_numpy()
-        sizes = np.diff(starts)
+    def counts(self, weights: np.ndarray, size: int) -> np.ndarray:
+        """How often each id occurs, if each row occurs as often as its weight says."""
+        return np.bincount(self.ids, weights.repeat(self.lengths), size).astype(np.int64)
+
+    def take(self, rows: np.ndarray) -> "Rows":
+        taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(rows)
+        return Rows(taken.values.to_numpy(), taken.offsets.to_numpy())
+
+    def expand(self, table: "Rows") -> "Rows":
+        """Each id replaced by the ids, none or several, in that row of the table."""
+        starts, values, sizes = table.offsets, table.ids, table.lengths
         first = np.append(values, np.int32(0))[starts[:-1]]
         ids = first.take(self.ids)
         # Nearly every chunk is one word, so only the exceptions are spliced.

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 from normeval_hf.core.progress import track
 from normeval_hf.text.lexicon import Lexicon, stable_hash
 from normeval_hf.text.rows import Rows
-from normeval_hf.text.words import tokenize
 
 BATCH_BYTES = 6_000_000
 _KEPT_WORDS = 12_000_000  # later batches are read again when needed, which bounds memory
@@ -68,27 +67,51 @@ class TokenizedTexts(Tokenized):
         """The words of `known` keep their ids. Parallel texts share their `bounds`."""
         self.texts, self.lexicon = texts, known.extension()
         self.bounds = bounds or _batch_bounds(texts)
-        self._kept: list[Rows] = []
-        self.counts, self._has_chunk = np.zeros(0, np.int64), np.zeros(0, bool)
-        for chunks, batch in track(self._read(0), "counting words", len(self.bounds)):
-            self.counts = padded(self.counts, len(self.lexicon))
-            self.counts += np.bincount(batch.ids, minlength=len(self.lexicon))
-            self._has_chunk = padded(self._has_chunk, len(self.lexicon.chunks))
-            self._has_chunk[chunks] = True
-            if self.counts.sum() <= _KEPT_WORDS:
-                self._kept.append(batch)
+        self._kept: list[tuple[np.ndarray, Rows]] = []
+        self._kept_words: list[Rows] = []
+        self.chunk_counts = np.zeros(0, np.int64)
+        for numbers, batch in track(self._read(0), "counting words", len(self.bounds)):
+            self.chunk_counts = padded(self.chunk_counts, len(self.lexicon.chunks))
+            self.chunk_counts[numbers] += np.bincount(batch.ids, minlength=len(numbers))
+            if self.chunk_counts.sum() <= _KEPT_WORDS:
+                self._kept.append((numbers, batch))
+        self._chunk_words = self.lexicon.chunk_words()
+        self.counts = self._chunk_words.counts(self.chunk_counts, len(self.lexicon))
 
     def batches(self) -> Iterator[Rows]:
-        yield from self._kept
-        yield from (batch for _, batch in self._read(len(self._kept)))
+        done = list(self._kept_words)
+        yield from done
+        for at, batch in enumerate(self.expanded(self._chunk_words, len(done)), len(done)):
+            if at == len(self._kept_words) < len(self._kept):
+                self._kept_words.append(batch)
+            yield batch
+
+    def expanded(self, table: Rows, first: int = 0) -> Iterator[Rows]:
+        """The batches, with each chunk replaced by its row of the table."""
+        for numbers, batch in chain(self._kept[first:], self._read(max(first, len(self._kept)))):
+            yield batch.expand(table.take(numbers))
+
+    @cached_property
+    def spellings(self) -> tuple[list[str], np.ndarray, Rows]:
+        """The distinct words as written, the id of each, and which of them each chunk has."""
+        tokenizer, chunks = self.lexicon.tokenizer, self.lexicon.chunks
+        cut = (
+            ([chunk] for chunk in chunks)
+            if callable(tokenizer.rule)
+            else map(tokenizer.spellings, chunks)
+        )
+        coded = pc.dictionary_encode(pa.array(chain.from_iterable(cut), pa.large_string()))
+        in_chunks = Rows(coded.indices.to_numpy(), self._chunk_words.offsets)
+        word_ids = np.zeros(len(coded.dictionary), np.int64)
+        word_ids[in_chunks.ids] = self._chunk_words.ids
+        return coded.dictionary.to_pylist(), word_ids, in_chunks
 
     def _read(self, first: int) -> Iterator[tuple[np.ndarray, Rows]]:
         for chunks, rows in self._cut_ahead(self.bounds[first:]):
-            numbers, words = self.lexicon.read_chunks(chunks)
-            yield numbers, rows.expand(words)
+            yield self.lexicon.read_chunks(chunks), rows
 
     def _cut_ahead(self, bounds: Bounds) -> Iterator[tuple[list[str], Rows]]:
-        if len(bounds) < 2 or callable(self.lexicon.tokenizer):
+        if len(bounds) < 2 or callable(self.lexicon.tokenizer.rule):
             yield from map(self._cut, bounds)
             return
         # Arrow frees the GIL, so the next batches are cut while this one is looked up.
@@ -105,8 +128,8 @@ class TokenizedTexts(Tokenized):
         """A batch's distinct chunks, and its rows as indices into them."""
         texts = self.texts[bound[0] : bound[1]]
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
-        if callable(self.lexicon.tokenizer):
-            tokens = [tokenize(text, self.lexicon.tokenizer) for text in texts.to_pylist()]
+        if callable(self.lexicon.tokenizer.rule):
+            tokens = list(map(self.lexicon.tokenizer.spellings, texts.to_pylist()))
             lists = pa.array(tokens, pa.list_(pa.large_string()))
         else:
             lists = pc.split_pattern(texts, " ")
@@ -123,7 +146,7 @@ class TokenizedTexts(Tokenized):
         return texts
 
     def chunks(self) -> list[str]:
-        return list(compress(self.lexicon.chunks, self._has_chunk.tolist()))
+        return list(compress(self.lexicon.chunks, self.chunk_counts.tolist()))
 
 
 def padded(values: np.ndarray, size: int) -> np.ndarray:

@@ -7,11 +7,19 @@ from collections.abc import Callable, Iterable
 import regex
 
 from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.options import Options
+from normeval_hf.languages import language_of
 
-Tokenizer = str | Callable[[str], Iterable[str]]
-
-_LETTER = r"[\p{L}\p{M}\p{Nd}]"
-_JOINERS = "\u200c\u200d\u2060\u00ad"
+_LETTER = r"[\p{L}\p{M}\p{Nd}\u055a-\u055c\u055e\u05f3]"  # with Armenian's and Hebrew's signs
+_UNSEEN = "\u00ad\u061c\u180e\u200c-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff"
+_ALPHABETIC = r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}]"
+# The marks that stay inside a word are those of Unicode's word rules (UAX #29), and 11:00's colon.
+_INSIDE = (
+    rf"['’]|[{_UNSEEN}_]+"
+    rf"|[\p{{WB=MidLetter}}\p{{WB=MidNumLet}}](?<={_ALPHABETIC}\p{{M}}*.)(?={_ALPHABETIC})"
+    r"|[:\p{WB=MidNum}\p{WB=MidNumLet}](?<=\d.)(?=\d)"
+    r'|"(?<=\p{WB=Hebrew_Letter}.)(?=\p{WB=Hebrew_Letter})'
+)
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0e\ufe0f\U000e0020-\U000e007f]*"
 _NOT_A_WORD = (
     r"(?i:https?://|ftp://|www\.)\S+"
@@ -20,41 +28,57 @@ _NOT_A_WORD = (
 )
 _WORD = (
     rf"{_PICTURE}(?:\u200d{_PICTURE})*|\p{{Regional_Indicator}}{{2}}|[#*]\ufe0f?\u20e3"
-    rf"|(?![\ufe0e\ufe0f]){_LETTER}+(?:(?:['’]|[{_JOINERS}]+|(?<=\d)[.,:](?=\d)){_LETTER}+)*"
+    rf"|(?![\ufe0e\ufe0f]){_LETTER}+(?:(?:{_INSIDE}){_LETTER}+)*[\u200c\u200d]*"
 )
 # No match crosses white space, so a text can be cut at spaces and each distinct chunk read once.
 WORD = regex.compile(rf"(?:{_NOT_A_WORD})(*SKIP)(*FAIL)|{_WORD}")
-_JOINER = re.compile(f"[{_JOINERS}]")
-_PLAIN = re.compile(r"[a-zA-Z\u0981-\u09e3]+").fullmatch
+_INVISIBLE = re.compile(f"[{_UNSEEN}]")
+# Most chunks are one word, with at most a closing sign, and need none of the above.
+_PLAIN = re.compile(r"([a-zA-Z\u0981-\u09e3]+)[.,!?।]?").fullmatch
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Extended_Pictographic}]+")
 has_letter = regex.compile(r"\p{L}").search
 
 
-def fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return unicodedata.normalize("NFC", _JOINER.sub("", word).replace("’", "'").lower())
+class Tokenizer:
+    def __init__(self, options: Options) -> None:
+        self.rule: str | Callable[[str], Iterable[str]] = options.tokenizer
+        self.language = language_of(options.language, options.script)
+        self.folds = self.rule == "words"
 
+    def spellings(self, text: str) -> list[str]:
+        """Its words as they are written."""
+        if self.folds:
+            return [plain[1]] if (plain := _PLAIN(text)) else WORD.findall(text)
+        if isinstance(self.rule, str):
+            return text.split()
+        try:
+            tokens = self.rule(text)
+            if (
+                isinstance(tokens, str)
+                or not isinstance(tokens, Iterable)
+                or hasattr(tokens, "keys")
+            ):
+                raise TypeError(f"it returned {type(tokens).__name__}, not a list of strings")
+            return [token for token in tokens if str.strip(token)]
+        except Exception as error:
+            raise InputError(f"tokenizer failed on {text[:60]!r}: {cause(error)}.") from error
 
-def words_in(text: str) -> list[str]:
-    if _PLAIN(text):  # most chunks
-        return [unicodedata.normalize("NFC", text.lower())]
-    return [fold(word) for word in WORD.findall(text)]
+    def words(self, text: str) -> list[str]:
+        """Its words as they are counted."""
+        spellings = self.spellings(text)
+        return list(map(self.fold, spellings)) if self.folds else spellings
+
+    def fold(self, word: str) -> str:
+        """Only for telling which words are the same; no tool is given a folded word."""
+        word = self.language.lower(word)
+        if word.isascii():
+            return word
+        if not word.isprintable():
+            word = _INVISIBLE.sub("", word)
+        return unicodedata.normalize("NFC", word.replace("’", "'"))
 
 
 def bare(text: str) -> str:
     """The text without case, punctuation or spaces."""
-    letters = text if _PLAIN(text) else _NOT_A_LETTER.sub("", text)
+    letters = plain[1] if (plain := _PLAIN(text)) else _NOT_A_LETTER.sub("", text)
     return unicodedata.normalize("NFC", letters.lower())
-
-
-def tokenize(text: str, tokenizer: Tokenizer) -> list[str]:
-    if isinstance(tokenizer, str):
-        return words_in(text) if tokenizer == "words" else text.split()
-    try:
-        tokens = tokenizer(text)
-        if isinstance(tokens, str) or not isinstance(tokens, Iterable) or hasattr(tokens, "keys"):
-            raise TypeError(f"it returned {type(tokens).__name__}, not a list of strings")
-        return [token for token in tokens if str.strip(token)]
-    except Exception as error:
-        raise InputError(f"tokenizer failed on {text[:60]!r}: {cause(error)}.") from error

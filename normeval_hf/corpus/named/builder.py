@@ -18,6 +18,7 @@ from normeval_hf.corpus.named.download import Remote, fetch
 from normeval_hf.corpus.readers.conllu import read_sentences
 from normeval_hf.corpus.readers.decoding import open_text
 from normeval_hf.corpus.readers.files import read_table
+from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.corpus.readers.squad import read_passages
 
 UNLABELLED = "unlabelled"  # the split of the rows that a labelled corpus leaves without a label
@@ -120,7 +121,7 @@ class QuestionsBuilder(CorpusBuilder):
 
 def records(path: Path, **columns: str) -> list[dict[str, Any]]:
     """A table's rows under new column names, with None for an empty cell outside the text."""
-    table = read_table(path, wanted=list(columns.values())).table
+    table = read_table(path, Hints(tuple(columns.values()))).table
     rows = table.select([find_column(table, name) for name in columns.values()])
     return [
         {name: cell if name == "text" else cell.strip() or None for name, cell in row.items()}

@@ -7,6 +7,7 @@ import datasets
 
 from normeval_hf.core import catalog
 from normeval_hf.core.errors import counted, filling_cache, unknown
+from normeval_hf.core.language_tags import tag_with_script
 from normeval_hf.corpus.named.builder import UNLABELLED, CorpusBuilder
 from normeval_hf.corpus.readers.stored import quiet_datasets
 
@@ -42,5 +43,6 @@ def load_with_notes(
         notes.append(f"{name} leaves out {left_out} without a label; see its split {UNLABELLED!r}.")
     dataset = splits[split] if split else datasets.concatenate_datasets(list(splits.values()))
     info = dataset.info
-    info.builder_name, info.dataset_name, info.config_name = "normeval_hf", name, builder.language
+    info.builder_name, info.dataset_name = "normeval_hf", name
+    info.config_name = tag_with_script(builder.tag)
     return dataset, notes

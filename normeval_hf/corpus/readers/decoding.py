@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import gzip
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
@@ -14,10 +16,19 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more, short files are misread
 _SAMPLE = 16_000_000
 
 
+def suffix_of(path: Path) -> str:
+    """Of what a .gz file holds."""
+    return (path.with_suffix("") if _packed(path) else path).suffix.lower()
+
+
+def _packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     try:
-        with path.open("rb") as file:
+        with gzip.open(path) if _packed(path) else path.open("rb") as file:
             head = file.read(_SAMPLE)
             if len(head) == _SAMPLE:  # end on a whole character
                 head = head.rpartition(b"\n")[0] or head
@@ -30,5 +41,5 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise InputError(
             f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
         ) from None
-    except OSError as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {cause(error)}.") from error

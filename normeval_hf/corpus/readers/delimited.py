@@ -10,16 +10,20 @@ from typing import TextIO
 from normeval_hf.core.errors import InputError
 from normeval_hf.corpus.columns import MAX_ROW_BYTES
 from normeval_hf.corpus.headings import TEXT_NAMES, key
+from normeval_hf.corpus.readers.decoding import suffix_of
 
 _SEPARATORS = "\t;,|"
 
 
-def read_cells(file: TextIO, path: Path, wanted: Iterable[str] = ()) -> Iterator[list[str]]:
+def separator_of(file: TextIO, path: Path, wanted: Iterable[str]) -> str | None:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    head = list(islice(file, 200))
-    separator = _separator(head, {*TEXT_NAMES, *map(key, wanted)}, path.suffix.lower() == ".csv")
+    names = {*TEXT_NAMES, *map(key, wanted)}
+    return _separator(list(islice(file, 200)), names, suffix_of(path) == ".csv")
+
+
+def read_cells(file: TextIO, path: Path, separator: str | None) -> Iterator[list[str]]:
     one_column = separator is None
-    separator = separator or ("," if path.suffix.lower() == ".csv" else "\t")
+    separator = separator or ("," if suffix_of(path) == ".csv" else "\t")
     file.seek(0)
     literal = separator == "\t" and _quotes_are_text(file)
     file.seek(0)

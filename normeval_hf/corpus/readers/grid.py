@@ -1,6 +1,5 @@
 """From the cells of a sheet or a CSV file to named columns."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -8,12 +7,26 @@ from itertools import chain, islice
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, counted
-from normeval_hf.corpus.headings import key, known_names
+from normeval_hf.corpus.headings import known_names
+from normeval_hf.corpus.readers.header import filled, find_header
 
 _HEAD = 200  # rows that decide where the header is
-_MOST_TITLE_ROWS = 20
 _BLOCK = 20_000
 MAX_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user said about a file."""
+
+    columns: tuple[str, ...] = ()  # whose names help to find the header
+    header: bool | None = None
+    sheet: str | None = None
+    most_rows: int | None = None  # reading may stop once the table is known to be longer
+
+    @property
+    def enough_lines(self) -> int | None:
+        return self.most_rows and self.most_rows + 100  # with room for title rows
 
 
 @dataclass(frozen=True)
@@ -22,22 +35,24 @@ class Sheet:
     notices: tuple[str, ...] = ()
 
 
-def filled(row: Sequence[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
-
-
-def to_sheet(cells: Iterable[Sequence[str]], source: str, wanted: Iterable[str] = ()) -> Sheet:
+def to_sheet(cells: Iterable[Sequence[str]], source: str, hints: Hints) -> Sheet:
     """Empty rows inside the data stay, without text, so that row numbers keep their meaning."""
-    rows = iter(cells)
+    rows = islice(cells, hints.enough_lines)
     head = list(islice(rows, _HEAD))
     if not any(map(filled, head)):
         raise InputError(f"{source} has no rows.")
-    at, named = _find_header(head, known_names(wanted))
+    at, named, sure = find_header(head, known_names(hints.columns), hints.header)
     notices = []
     if skipped := sum(1 for row in head[:at] if filled(row)):
         notices.append(f"Skipped {counted(skipped, 'title row')} above the table in {source}.")
-    if not named:
-        notices.append(f"{source} has no header, so its columns are named 1, 2, …")
+    first = ", ".join(head[at]).strip(", ")[:40]
+    if named and not sure:
+        notices.append(f"Guessed that {first!r} is the header of {source}. If not: --no-header.")
+    elif not named and hints.header is None:
+        notices.append(
+            f"{source} seems to have no header, so its columns are named 1, 2, … If {first!r} is "
+            "one: --header."
+        )
     width = len(head[at]) if named else max(map(len, head))
     if width > MAX_COLUMNS:
         raise InputError(f"{source} is over the limit of {MAX_COLUMNS:,} columns.")
@@ -50,35 +65,6 @@ def to_sheet(cells: Iterable[Sequence[str]], source: str, wanted: Iterable[str] 
     if not blocks:
         raise InputError(f"{source} has a header and no rows.")
     return Sheet(pa.concat_tables(blocks), tuple(notices))
-
-
-def _find_header(head: list[Sequence[str]], known: set[str]) -> tuple[int, bool]:
-    """The first row of the table, and whether that row names the columns."""
-    usual = Counter(filter(None, map(filled, head))).most_common(1)[0][0]
-    top = [(at, row) for at, row in enumerate(head) if filled(row)][:_MOST_TITLE_ROWS]
-    wide = [(at, row) for at, row in top if filled(row) >= min(usual, 2)] or top
-    at, row = next(((at, row) for at, row in wide if filled(row) >= usual - (not row[0])), wide[0])
-    for candidate, cells in wide:
-        # One cell that happens to read "text" does not make a header of a row inside the data.
-        near = candidate <= at or sum(filled(other) >= usual for other in head[:candidate]) < 3
-        if (
-            near
-            and known & set(map(key, cells))
-            and not _is_data(cells, head[candidate + 1 :], known)
-        ):
-            return candidate, True
-    return at, not _is_data(row, head[at + 1 :], known)
-
-
-def _is_data(row: Sequence[str], below: list[Sequence[str]], known: set[str]) -> bool:
-    names = [(at, cell.strip()) for at, cell in enumerate(row) if cell.strip()]
-    strange = [(at, name) for at, name in names if key(name) not in known]
-    recurs = any(
-        name == other[at].strip() for at, name in strange for other in below if at < len(other)
-    )
-    if len(strange) < len(names):
-        return recurs and len(names) - len(strange) < 2
-    return recurs or any(len(name.split()) > 3 or name.isdigit() for _, name in strange)
 
 
 def _distinct(header: Sequence[str]) -> list[str]:

@@ -24,11 +24,20 @@ def quiet_datasets() -> Iterator[Any]:
             datasets.enable_progress_bars()
 
 
+def _is_saved(folder: Path) -> bool:
+    return any((folder / file).is_file() for file in ("state.json", "dataset_dict.json"))
+
+
+def is_dataset(folder: Path) -> bool:
+    """Saved by `datasets`, or with a card that says which files make which configuration."""
+    card = folder / "README.md"
+    return _is_saved(folder) or (card.is_file() and b"\nconfigs:" in card.read_bytes())
+
+
 def load_stored(name: str, config: str | None, split: str | None) -> Any:
-    saved = any(Path(name, file).is_file() for file in ("state.json", "dataset_dict.json"))
     try:
         with quiet_datasets() as datasets:
-            if saved:
+            if _is_saved(Path(name)):
                 return datasets.load_from_disk(name)
             return datasets.load_dataset(name, config, split=split)
     except Exception as error:

@@ -2,7 +2,7 @@
 
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import Any
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.corpus.headings import key, known_names
 from normeval_hf.corpus.labels import label_name
-from normeval_hf.corpus.readers.grid import MAX_COLUMNS, Sheet, filled, to_sheet
+from normeval_hf.corpus.readers.grid import MAX_COLUMNS, Hints, Sheet, to_sheet
+from normeval_hf.corpus.readers.header import filled
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 
@@ -58,14 +59,15 @@ def first_sheet(path: Path) -> list[list[str]]:
         return [row for row in cells_of(next(iter(sheets.values()))) if filled(row)]
 
 
-def read_workbook(path: Path, name: str | None, wanted: Iterable[str], enough: int | None) -> Sheet:
+def read_workbook(path: Path, hints: Hints) -> Sheet:
+    name = hints.sheet
     with open_sheets(path) as sheets:
-        chosen = _choose(sheets, name, known_names(wanted), path)
-        rows = islice(cells_of(sheets[chosen]), enough)
+        chosen = _choose(sheets, name, known_names(hints.columns), path)
+        rows = cells_of(sheets[chosen])
         head = list(islice(rows, 200))
         width = max(map(len, head), default=0)  # a sheet leaves out the empty cells that end a row
         head = [row + [""] * (width - len(row)) for row in head]
-        sheet = to_sheet(chain(head, (row[:width] for row in rows)), path.name, wanted)
+        sheet = to_sheet(chain(head, (row[:width] for row in rows)), path.name, hints)
     used = (f"Read the sheet {chosen!r} of {len(sheets)}.",) if len(sheets) > 1 and not name else ()
     return Sheet(sheet.table, used + sheet.notices)
 

@@ -1,5 +1,6 @@
 """Snowball and Porter, through PyStemmer."""
 
+import unicodedata
 from functools import partial
 
 import Stemmer
@@ -7,6 +8,7 @@ import Stemmer
 from normeval_hf.core.errors import unknown
 from normeval_hf.core.language_tags import NAMES
 from normeval_hf.core.options import Options
+from normeval_hf.languages import language_of
 from normeval_hf.normalizers.steps import WordStep
 from normeval_hf.normalizers.tools.tool import Tool, versions
 
@@ -14,8 +16,11 @@ _ALGORITHMS = {NAMES[name]: name for name in Stemmer.algorithms() if name in NAM
 
 
 def _stems(name: str, words: list[str]) -> list[str]:
-    """A stemmer can be neither pickled nor shared by threads, and costs nothing to make."""
-    return list(Stemmer.Stemmer(name, 0).stemWords(words))
+    """Snowball asks its callers for lower case, composed letters and the plain apostrophe."""
+    lower = language_of(NAMES.get(name)).lower
+    prepared = [unicodedata.normalize("NFC", lower(word)).replace("’", "'") for word in words]
+    # A stemmer can be neither pickled nor shared by threads, and costs nothing to make.
+    return list(Stemmer.Stemmer(name, 0).stemWords(prepared))
 
 
 def algorithm(name: str) -> WordStep:

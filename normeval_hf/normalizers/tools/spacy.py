@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
 from normeval_hf.core.options import Options
 from normeval_hf.normalizers.steps import TextStep
 from normeval_hf.normalizers.tools.tool import Tool, versions
-from normeval_hf.text.words import WORD, fold, has_letter
+from normeval_hf.text.words import WORD, has_letter
 
 _MODEL = "en_core_web_sm"
 # spaCy refuses a million characters, and needs gigabytes well before; a long row is cut at a space.
@@ -17,14 +17,13 @@ _PIECE = re.compile(r".{1,50000}(?:\Z|\s)|.{1,50000}", re.DOTALL)
 _BATCH_CHARACTERS = 250_000
 
 
-def _in_place(document: Any, folded: bool) -> str:
+def _in_place(document: Any) -> str:
     def form(word: Any) -> str:
-        if not has_letter(word[0]):
-            return str(word[0])
         # spaCy may cut a word in two (don't: do not), or take it as part of a longer token.
-        tokens = document.char_span(*word.span()) or ()
-        lemmas = " ".join(token.lemma_ for token in tokens).replace(" '", "'") or word[0]
-        return fold(lemmas) if folded else lemmas
+        tokens = (has_letter(word[0]) and document.char_span(*word.span())) or ()
+        if all(token.lemma_ == token.text for token in tokens):
+            return str(word[0])
+        return re.sub(r" (?=\W)|(?<=\W) ", "", " ".join(token.lemma_ for token in tokens))
 
     return WORD.sub(form, document.text)
 
@@ -36,17 +35,17 @@ def _pipeline() -> Any:
     return spacy.load(_MODEL, exclude=["parser", "ner"])
 
 
-def _lemmatize(folded: bool, texts: list[str]) -> Iterator[str]:
-    rows = [_PIECE.findall(text.replace("’", "'")) for text in texts]
+def _lemmatize(texts: list[str]) -> Iterator[str]:
+    rows = list(map(_PIECE.findall, texts))
     size = max(2, _BATCH_CHARACTERS // max(1000, *map(len, texts)))
     documents = _pipeline().pipe(chain.from_iterable(rows), batch_size=size)
-    done = (_in_place(document, folded) for document in documents)
+    done = map(_in_place, documents)
     return ("".join(islice(done, len(row))) for row in rows)
 
 
 def _build(options: Options) -> TextStep:
     version = f"{versions('spacy')}+{_MODEL}-{_pipeline().meta['version']}"
-    return TextStep(partial(_lemmatize, options.tokenizer == "words"), version)
+    return TextStep(_lemmatize, version)
 
 
 TOOL = Tool(

@@ -27,11 +27,11 @@ def render(data: Summary, details: Details, page: bool = True) -> str:
     return template.render(data=data, details=details, colours=charts.colours(data))
 
 
-def render_change(data: Summary, details: Details, original: str, normalized: str) -> str:
+def render_change(data: Summary, details: Details, example: Example) -> str:
     """One text under one normalizer: its scores, and what became of each word."""
     ((name, table),) = details.words.items()
     changes = [(w, form) for w, form in zip(table.word, table.form, strict=True) if w != form]
-    changes.sort(key=lambda change: original.lower().find(change[0]))
-    whole = Finding([], None, "", Example(1, original, normalized))
+    changes.sort(key=lambda change: example.original.lower().find(change[0]))
+    whole = Finding([], None, "", example)
     template = templates().get_template("change.jinja")
     return template.render(data=data, findings=details.findings[name], whole=whole, changes=changes)

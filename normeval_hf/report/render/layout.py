@@ -1,12 +1,11 @@
 """The tables and sentences that every format shows, as plain text."""
 
-from collections import Counter
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from normeval_hf.core.errors import counted
 from normeval_hf.findings.results import Finding, FindingList, Findings
 from normeval_hf.report.data import MetricLayout, Result, Summary
-from normeval_hf.text.words import WORD, fold, words_in
 
 GATE = {True: "pass", False: "fail", None: "–"}
 
@@ -126,21 +125,10 @@ def change(entry: Finding) -> str:
     return words if entry.form is None else f"{words} → {entry.form or '(erased)'}"
 
 
-def marked(text: str, other: str, only: list[str]) -> list[tuple[str, bool]]:
-    """`text` in pieces, with True for the words of `only`, or else for those that `other` lacks."""
-    spare = Counter(words_in(other))
-    focus = set(words_in(" ".join(only)))
-    pieces, done = [], 0
-    for match in WORD.finditer(text):
-        word = fold(match[0])
-        spare[word] -= 1
-        if word in focus if only else spare[word] < 0:
-            pieces += [(text[done : match.start()], False), (match[0], True)]
-            done = match.end()
-    return [*pieces, (text[done:], False)]
-
-
 def both_marked(entry: Finding) -> list[list[tuple[str, bool]]]:
-    original, normalized = entry.example.original, entry.example.normalized
-    forms = [] if entry.form is None else [entry.form]
-    return [marked(original, normalized, entry.words), marked(normalized, original, forms)]
+    """Each side of the example in pieces, with True for the marked ones."""
+    example, sides = entry.example, []
+    for text, spans in zip((example.original, example.normalized), example.marks, strict=True):
+        cuts = [0, *chain.from_iterable(spans), len(text)]
+        sides.append([(text[a:b], at % 2 == 1) for at, (a, b) in enumerate(pairwise(cuts))])
+    return sides

@@ -1,0 +1,25 @@
+"""What the package can know of a language. This base class is one of which it knows nothing."""
+
+from typing import ClassVar
+
+
+class Language:
+    has_negators = False
+    negating_endings: tuple[str, ...] = ()
+    # A negator that is another word before any of these, such as a number before a unit.
+    homonyms: ClassVar[dict[str, frozenset[str]]] = {}
+
+    def lower(self, text: str) -> str:
+        return text.lower()
+
+    def negates(self, word: str) -> bool:
+        """`word` is folded, here and below."""
+        return False
+
+    def irregular_lemma(self, word: str) -> str | None:
+        """For a listed form whose lemma cannot be told from its spelling."""
+        return None
+
+    def uninflected(self, word: str) -> str:
+        """Equal for the plain inflections of one word."""
+        return word
