@@ -5,17 +5,20 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "InputError": "core.errors",
     "NormalizationEvaluator": "hf.normeval_interface",
+    "Normalizer": "shipping.transformer",
     "Options": "core.options",
     "Report": "report.report",
+    "Study": "report.study",
     "compare": "compare",
     "load": "hf.module",
     "load_corpus": "corpus.named.loading",
     "normalize": "normalizers.apply",
+    "study": "study",
     "trainer_metrics": "hf.trainer",
 }
 __all__ = list(_HOMES)
@@ -30,10 +33,13 @@ if TYPE_CHECKING:
     from normeval_hf.hf.trainer import trainer_metrics as trainer_metrics
     from normeval_hf.normalizers.apply import normalize as normalize
     from normeval_hf.report.report import Report as Report
+    from normeval_hf.report.study import Study as Study
+    from normeval_hf.shipping.transformer import Normalizer as Normalizer
+    from normeval_hf.study import study as study
 
 
 class _Package(ModuleType):
-    """Names load on first use, and `compare` stays the function once compare.py is imported."""
+    """Names load on first use, and stay functions once files of the same name are imported."""
 
     def __getattribute__(self, name: str) -> Any:
         if name in _HOMES and not callable(globals().get(name)):

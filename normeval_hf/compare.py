@@ -6,15 +6,17 @@ from typing import Any
 from normeval_hf.advice.verdict import judge, outcomes_of
 from normeval_hf.core import catalog
 from normeval_hf.core.options import Options
-from normeval_hf.core.progress import Watcher, watched
+from normeval_hf.core.progress import Watcher, part, waiting, watched
 from normeval_hf.corpus.columns import check_same_order
+from normeval_hf.corpus.held_out import training_part, with_test_set
 from normeval_hf.corpus.opening import open_corpus
 from normeval_hf.corpus.readers.word_table import read_terms
 from normeval_hf.corpus.table import Reading
 from normeval_hf.findings.notices import check_some_metric_runs
-from normeval_hf.normalizers.choose import choose_all, columns_in, requested
+from normeval_hf.normalizers.choose import Chooser, columns_in, requested
 from normeval_hf.report.assemble import assemble
-from normeval_hf.report.report import Interrupted, Report
+from normeval_hf.report.document import Interrupted
+from normeval_hf.report.report import Report
 from normeval_hf.scoring.metric import in_order
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.panel import Panel
@@ -32,24 +34,27 @@ def compare(
     """
     beside = {name: given.pop(name, None) for name in ("labels", "lemmas", "queries", "relevant")}
     reading, requests = Reading.taken_from(given, beside["labels"]), requested(normalizers)
-    options = Options.of(**given)
+    options = Options.of_report(**given)
     metrics = in_order(list(options.metrics or catalog.metric_names()))
     row_by_row = [beside["labels"], beside["lemmas"], options.groups, *(s for _, s in requests)]
     check_same_order(corpus, *row_by_row)
 
-    with watched(progress, "original"):
-        opened = open_corpus(corpus, reading, given.get("language"), columns_in(requests))
-        opened = opened.with_inputs(**beside, groups=options.groups)
-        options = replace(
-            options.or_language(opened.language), protected=read_terms(options.protected)
-        )
-        pipelines = choose_all(requests, opened, options)
-        panel = Panel(Original(opened, options), metrics)
-        check_some_metric_runs(panel)
+    with watched(progress):
+        with part(0), waiting("reading the corpus"):
+            reading = training_part(corpus, reading, options.test_set)
+            how = reading, given.get("language"), columns_in(requests)
+            opened = open_corpus(corpus, *how).with_inputs(**beside, groups=options.groups)
+            opened = with_test_set(opened, corpus, options.test_set, *how)
+            options = options.or_language(opened.language)
+            options = replace(options, protected=read_terms(options.protected))
+            chooser = Chooser(opened, options)
+            pipelines = chooser.pipelines(requests)
+            panel = Panel(Original(opened, options), metrics)
+            check_some_metric_runs(panel)
+        run = panel.score_all(chooser.completed(pipelines, not requests, panel.asked))
 
-    run = panel.score_all(pipelines, progress)
     task = panel.deciding_task(run)
-    report = assemble(panel, run, task, judge(outcomes_of(run, task), options))
+    report = assemble(panel, run, task, judge(outcomes_of(run, task, options.baseline), options))
     if run.interrupted:
         raise Interrupted(report)
     return report

@@ -19,7 +19,7 @@ from normeval_hf.corpus.labels import as_labels, labels_of
 from normeval_hf.corpus.readers.files import SUFFIXES
 from normeval_hf.corpus.readers.workbook import open_sheets
 from normeval_hf.normalizers.choose import defaults
-from normeval_hf.report.report import SUFFIXES as FORMATS
+from normeval_hf.report.document import SUFFIXES as FORMATS
 from normeval_hf.report.report import Report
 from normeval_hf.scoring import metric
 

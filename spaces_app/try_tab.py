@@ -46,7 +46,7 @@ def attempt(text: str, language: str, normalizer: str, own: str) -> str:
     chosen = {"your output": [own]} if own.strip() else [normalizer]
     report = compare([text], chosen, language=language, metrics=_METRICS)
     changes = marks(text, output, [], None, Tokenizer(Options.of(language=language)))
-    return render_change(report.summary, report.details(), Example(1, text, output, changes))
+    return render_change(report.summary, report.details(), [Example(1, text, output, changes)])
 
 
 @serving.plain_errors

@@ -16,7 +16,13 @@ import pytest
 
 # Before any Hugging Face import: only the model cache is shared with the developer's own.
 _SCRATCH = tempfile.TemporaryDirectory(prefix="normeval-hf-tests-")
-for _name in ("HF_MODULES_CACHE", "HF_METRICS_CACHE", "HF_DATASETS_CACHE", "GRADIO_TEMP_DIR"):
+for _name in (
+    "NORMEVAL_HF_CACHE",
+    "HF_MODULES_CACHE",
+    "HF_METRICS_CACHE",
+    "HF_DATASETS_CACHE",
+    "GRADIO_TEMP_DIR",
+):
     os.environ[_name] = f"{_SCRATCH.name}/{_name}"
 os.environ.update(
     HF_UPDATE_DOWNLOAD_COUNTS="0",
@@ -65,7 +71,7 @@ def score(name, references, predictions, **given):
 
 def need(tool):
     """Optional tools may be absent from a laptop, never from CI."""
-    from normeval_hf.normalizers.choose import TOOLS
+    from normeval_hf.normalizers.building import TOOLS
 
     if not TOOLS[tool].installed():
         absent(f"{tool} is not installed: {TOOLS[tool].install}")

@@ -10,7 +10,8 @@ import pytest
 from conftest import python
 
 from normeval_hf.core import catalog
-from normeval_hf.normalizers.choose import TOOLS, defaults
+from normeval_hf.normalizers.building import TOOLS
+from normeval_hf.normalizers.choose import defaults
 
 QUICK = ["sample", "--language", "en", "--metrics", "cr,anld"]
 

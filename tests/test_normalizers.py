@@ -12,7 +12,8 @@ from normeval_hf import InputError, normalize
 from normeval_hf.core.language_tags import NAMES
 from normeval_hf.languages import bangla_stems
 from normeval_hf.normalizers import choose
-from normeval_hf.text.words import Tokenizer
+from normeval_hf.normalizers.building import TOOLS
+from normeval_hf.normalizers.runner import Runner
 
 ENGLISH = "The Geese don’t like 2.50 apples, see https://x.org/Cats 👨\u200d👩"
 TAIL = "2.50 {}, see https://x.org/Cats 👨\u200d👩"
@@ -133,7 +134,7 @@ def test_python_normalizers(tmp_path, monkeypatch):
 )
 def test_word_tables(tmp_path, content):
     (tmp_path / "t.csv").write_text(content, "utf-8")
-    assert normalize(["The cats nap"], f"table:{tmp_path}/t.csv") == [" cat nap"]
+    assert normalize(["The cats nap"], f"table:{tmp_path}/t.csv") == ["cat nap"]
 
 
 def test_a_seq2seq_model_gets_one_word_at_a_time(tiny):
@@ -220,21 +221,21 @@ def test_spacy_takes_a_row_past_its_own_limit():
 
 
 @pytest.mark.parametrize(
-    "spec", [*choose.TOOLS, "truncate:3", "table:t.tsv", "python:mine.py:stem", "hf:", str.upper]
+    "spec", [*TOOLS, "truncate:3", "table:t.tsv", "python:mine.py:stem", "hf:", str.upper]
 )
 def test_every_kind_of_normalizer_pickles(spec, tiny, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "t.tsv").write_text("cats\tcat\n")
     (tmp_path / "mine.py").write_text("def stem(word): return word[1:]")
-    if spec in choose.TOOLS:
+    if spec in TOOLS:
         need(spec)
-    language = "bn" if spec in choose.TOOLS and "bn" in choose.TOOLS[spec].languages() else "en"
+    language = "bn" if spec in TOOLS and "bn" in TOOLS[spec].languages() else "en"
     options = normeval_hf.Options.of(language=language)
-    pipeline = choose.choose(spec + tiny["t5"] if spec == "hf:" else spec, None, options)
+    pipeline = choose.Chooser(None, options).pipeline(spec + tiny["t5"] if spec == "hf:" else spec)
     monkeypatch.chdir("/")
     texts = pa.chunked_array([["cats মানুষের"]], pa.large_string())
     again = pickle.loads(pickle.dumps(pipeline))
-    assert again.run(texts, Tokenizer(options)) == pipeline.run(texts, Tokenizer(options)) != texts
+    assert Runner(options).run(again, texts) == Runner(options).run(pipeline, texts) != texts
     assert again.steps[0].fingerprint == pipeline.steps[0].fingerprint
 
 

@@ -8,7 +8,7 @@ from conftest import need, score
 import normeval_hf
 from normeval_hf import InputError, compare, normalize
 from normeval_hf.core.language_tags import NAMES
-from normeval_hf.normalizers.choose import TOOLS
+from normeval_hf.normalizers.building import TOOLS
 from normeval_hf.text.words import WORD, has_letter
 
 # For the languages of Snowball in which simplemma's dictionary gives no words.

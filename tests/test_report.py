@@ -17,8 +17,8 @@ import normeval_hf
 from normeval_hf import InputError, Report, compare
 from normeval_hf.corpus.columns import as_texts
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.normalizers.choose import choose
-from normeval_hf.report.report import Interrupted
+from normeval_hf.normalizers.choose import Chooser
+from normeval_hf.report.document import Interrupted
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
@@ -315,7 +315,7 @@ def test_a_normalizer_leaves_the_original_as_it_was():
     original = Original(Corpus(as_texts(["new york cats"], "texts")), normeval_hf.Options())
     before = list(original.lexicon.words), original.counts.tolist()
     for tool in ("porter", lambda text: "newyork big cat"):
-        assert Pair(original, choose(tool, None, original.options)).forms.count.sum() == 3
+        assert Pair(original, Chooser(None, original.options).pipeline(tool)).forms.count.sum() == 3
     assert (original.lexicon.words, original.counts.tolist()) == before
 
 

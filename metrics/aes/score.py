@@ -15,8 +15,13 @@ def vrg(cr: float) -> float:
 
 
 class AlgorithmEffectiveness(Metric):
-    title, order, columns = "Algorithm Effectiveness Score", 35, (Column("aes", "AES"),)
+    title, order, columns = "Algorithm Effectiveness Score", 35, (Column("aes", "AES", better=1),)
     uses = ("cr", "irs")
+    takes = ("beta",)
+    glossary = {
+        "AES": "Algorithm effectiveness score: the harmonic mean of IRS and the share of the "
+        "vocabulary saved. Higher is better."
+    }
 
     def set_up(self) -> None:
         self.settings["beta"] = f"{self.options.beta:g}"

@@ -23,7 +23,20 @@ def distances(words: Sequence[str], forms: Sequence[str]) -> np.ndarray:
 
 
 class Distortion(Metric):
-    title, order, columns = "Average Normalized Levenshtein Distance", 40, (Column("anld", "ANLD"),)
+    title, order, columns = (
+        "Average Normalized Levenshtein Distance",
+        40,
+        (Column("anld", "ANLD", better=-1),),
+    )
+    takes = ("max_anld",)
+    glossary = {
+        "ANLD": "Average normalized Levenshtein distance: the share of each word "
+        "that is rewritten. "
+        "Lower is gentler.",
+        "gate": (
+            "The safety gate passes if ANLD is at most max_anld. A downstream gain outranks it."
+        ),
+    }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         forms, spell = pair.forms, pair.forms.lexicon.spell

@@ -9,6 +9,11 @@ def cr(before: int, after: int) -> float:
 
 class CompressionRatio(Metric):
     title, order, columns = "Compression Ratio", 10, (Column("cr", "CR"),)
+    glossary = {
+        "CR": (
+            "Compression ratio: distinct words before ÷ after. Higher merges more, for good or ill."
+        )
+    }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         before, after = pair.original.vocabulary, pair.normalized.vocabulary

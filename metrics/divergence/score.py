@@ -28,7 +28,11 @@ def _shares(counts: ArrayLike) -> np.ndarray:
 
 
 class DistributionShift(Metric):
-    title, order, columns = "Distribution shift", 50, (Column("divergence", "JSD"),)
+    title, order, columns = "Distribution shift", 50, (Column("divergence", "JSD", better=-1),)
+    glossary = {
+        "JSD": "Jensen–Shannon divergence: how far word frequencies move, from 0 to 1. Lower is "
+        "closer to the original."
+    }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         after = pair.normalized.counts

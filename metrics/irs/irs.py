@@ -6,5 +6,5 @@ class Irs(module.Module):
     original text and its normalized form.
     """
 
-    main_options = "encoder, device, precision, batch_size, max_rows"
-    outputs = "irs, irs_low, irs_high, irs_floor, irs_rescaled"
+    main_options = "encoder, device, precision, batch_size, irs_error, max_rows"
+    outputs = "irs, irs_low, irs_high, irs_floor, irs_rescaled, irs_rows"

@@ -1,12 +1,13 @@
 """What the classifiers see. Words are counted once; each fold only reweights the counts."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
+from normeval_hf.core.names import fingerprint
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.rows import Rows
 
@@ -15,28 +16,58 @@ CHARACTER_NGRAMS = (3, 5)
 CHARACTER_LEAST_ROWS = 2
 
 
-def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool) -> csr_matrix:
+def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool = False) -> csr_matrix:
     """Rows × terms, with the columns in the order that scikit-learn's vectorizers give."""
-    _, first, columns = np.unique(lexicon.ranks()[rows.ids], return_index=True, return_inverse=True)
-    counts = csr_matrix((np.ones(len(columns)), columns, rows.offsets), (len(rows), len(first)))
-    if characters and len(first):
+    words = np.flatnonzero(np.bincount(rows.ids, minlength=len(lexicon)))
+    words = words[np.argsort(lexicon.ranks()[words])]
+    column = np.zeros(len(lexicon), np.int32)
+    column[words] = np.arange(len(words))
+    cells = np.ones(len(rows.ids)), column[rows.ids], rows.offsets.copy()
+    counts = csr_matrix(cells, (len(rows), len(words)))
+    if characters and len(words):
+        from sklearn.feature_extraction.text import CountVectorizer
+
         ngrams = CountVectorizer(analyzer="char_wb", ngram_range=CHARACTER_NGRAMS, lowercase=False)
-        counts = counts @ ngrams.fit_transform(lexicon.spell(rows.ids[first]))
+        counts = counts @ ngrams.fit_transform(lexicon.spell(words))
     counts.sum_duplicates()
     return counts
 
 
-def split(features: Any, train: np.ndarray, test: np.ndarray, least_rows: int) -> tuple[Any, Any]:
-    """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
-    if isinstance(features, np.ndarray):
-        return features[train], features[test]
-    seen = features[train]
-    rows_with = np.bincount(seen.indices, minlength=seen.shape[1])
-    terms = np.flatnonzero(rows_with >= least_rows)
-    # TfidfVectorizer's defaults, without its checks, which cost more than the sums on a small fold.
-    weights = np.log((1 + len(train)) / (1 + rows_with[terms])) + 1
-    parts = seen[:, terms], features[test][:, terms]
-    for part in parts:
-        part.data *= weights[part.indices]
-        inplace_csr_row_normalize_l2(part)
-    return parts
+def tf_idf(counts: csr_matrix, weights: np.ndarray) -> csr_matrix:
+    """TfidfVectorizer's defaults, without its checks, which cost more than a small fold's sums."""
+    counts.data *= weights[counts.indices]
+    row = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    counts.data /= np.sqrt(np.bincount(row, counts.data**2))[row]
+    return counts
+
+
+def idf(rows: int, rows_with: np.ndarray) -> np.ndarray:
+    return np.log((1 + rows) / (1 + rows_with)) + 1
+
+
+@dataclass(frozen=True)
+class Sample:
+    features: Any  # counts or vectors, or None if every classifier reads the texts
+    texts: list[str] | None
+    labels: np.ndarray
+    least_rows: int  # training rows that a term needs
+
+    @cached_property
+    def fingerprint(self) -> str:
+        own = self.features
+        arrays = (own.data, own.indices, own.indptr) if isinstance(own, csr_matrix) else (own,)
+        return fingerprint(*arrays, self.texts, self.labels, self.least_rows)
+
+    def vectors(self, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
+        """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
+        if not isinstance(self.features, csr_matrix):
+            return (
+                (None, None)
+                if self.features is None
+                else (self.features[train], self.features[test])
+            )
+        seen = self.features[train]
+        rows_with = np.bincount(seen.indices, minlength=seen.shape[1])
+        terms = np.flatnonzero(rows_with >= self.least_rows)
+        weights = idf(len(train), rows_with[terms])
+        return tf_idf(seen[:, terms], weights), tf_idf(self.features[test][:, terms], weights)

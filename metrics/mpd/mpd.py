@@ -8,6 +8,7 @@ class Mpd(module.Module):
 
     row_inputs = (("labels", "a class for each row"),)
     main_options = (
-        "classifiers, representation, scoring, folds, repeats, seed, groups, test, protocol"
+        "classifiers, model, representation, scoring, folds, repeats, seed, groups, test, curve, "
+        "protocol"
     )
     outputs = "mpd, mpd_low, mpd_high, mpd_p_value, mpd_original, mpd_normalized, and by classifier"

@@ -7,4 +7,4 @@ class Paice(module.Module):
     """
 
     row_inputs = (("lemmas", "each original text with gold lemmas in place of its words"),)
-    outputs = "paice, paice_ui, _oi, _sw, _precision, _recall, _f1, _accuracy"
+    outputs = "paice, paice_ui, _oi, _sw, _precision, _recall, _f1, _accuracy, with intervals"

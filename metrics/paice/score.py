@@ -10,11 +10,14 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from normeval_hf.core.errors import NotApplicable
+from normeval_hf.core.significance import Effect, clustered_t
 from normeval_hf.scoring.metric import Column, Metric, Score
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.alignment.align import align
 from normeval_hf.text.lexicon import NOTHING
+from normeval_hf.text.tokenized import Tokenized
 
+from . import spread
 from .lists import listings
 
 Keys = Sequence[Hashable]  # a lemma or a form for each distinct word
@@ -73,15 +76,23 @@ def _without_compound_marks(lemmas: pa.ChunkedArray, texts: pa.ChunkedArray) -> 
 class PaiceIndices(Metric):
     title, order, table = "Paice's error rate relative to truncation", 60, "Gold lemmas"
     columns = (
-        Column("paice", "ERRT"),
-        Column("paice_ui", "UI"),
-        Column("paice_oi", "OI", ".1e"),
+        Column("paice", "ERRT", better=-1),
+        Column("paice_ui", "UI", better=-1),
+        Column("paice_oi", "OI", ".1e", better=-1),
         *(
-            Column(f"paice_{name.lower()}", name)
+            Column(f"paice_{name.lower()}", name, better=1)
             for name in ("precision", "recall", "F1", "accuracy")
         ),
     )
-    needs = "lemmas"
+    intervals = columns[-2:]
+    needs, compared, cost = "lemmas", ("paice_f1_change", "paice_accuracy_change"), 3
+    glossary = {
+        "ERRT": "Error rate relative to truncation. Lower is better; below 1 beats cutting words.",
+        "UI": "Understemming: the share of pairs with one lemma that stay apart. Lower is better.",
+        "OI": "Overstemming: the share of pairs with two lemmas that are merged. Lower is better.",
+        "F1": "Of the merged pairs of words, with precision and recall. Higher is better.",
+        "accuracy": "The share of running words that become their gold lemma exactly.",
+    }
 
     def set_up(self) -> None:
         self._lemmas = _without_compound_marks(self.original.corpus.lemmas, self.original.texts)
@@ -89,30 +100,41 @@ class PaiceIndices(Metric):
         self._gold = gold.where(gold.form != NOTHING).usual  # each word's most frequent lemma
         if not len(self._gold.word):
             raise NotApplicable("The lemmas have no words.")
+        self._words, self._lemma_of = map(gold.lexicon.spell, (self._gold.word, self._gold.form))
+        self._unchanged = self._spread(self._words, self.original)[1]
+        self._test = partial(clustered_t, clusters=np.arange(spread.BLOCKS), rows=gold.count.sum())
+
+    def _spread(self, forms: Keys, output: Tokenized) -> tuple[float, dict[str, np.ndarray]]:
+        """The accuracy, and values with each score's mean and standard error."""
+        gold = self.original.parallel(self._lemmas, output.lexicon)
+        matches, rows = align(gold, output), np.arange(len(self._lemmas))
+        accuracy = float(np.average(matches.word == matches.form, weights=matches.count))
+        sides = gold.words_at(rows), output.words_at(rows)
+        by_rows = spread.by_rows(accuracy, *sides, self.original.row_hashes)
+        return accuracy, spread.by_lemmas(self._lemma_of, forms) | {"accuracy": by_rows}
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        gold, usual = self._gold, pair.forms.usual
-        words, lemmas = gold.lexicon.spell(gold.word), gold.lexicon.spell(gold.form)
+        words, lemmas, usual = self._words, self._lemma_of, pair.forms.usual
         form_of = dict(zip(*map(usual.lexicon.spell, (usual.word, usual.form)), strict=True))
         forms = [form_of[word] or at for at, word in enumerate(words)]  # erased words never merge
-        desired, merged, right = _pair_counts(lemmas, forms)
         ui, oi = indices(lemmas, forms)
-        matches = align(
-            self.original.parallel(self._lemmas, pair.normalized.lexicon), pair.normalized
-        )
         values = {
             "paice": errt(ui, oi, words, lemmas),
             "paice_ui": ui,
             "paice_oi": oi,
             "paice_sw": _slope(ui, oi) if ui or oi else math.nan,
-            "paice_precision": right / merged if merged else 1.0,
-            "paice_recall": right / desired if desired else 1.0,
-            "paice_f1": 2 * right / (merged + desired) if merged + desired else 1.0,
-            "paice_accuracy": float(
-                np.average(matches.word == matches.form, weights=matches.count)
-            ),
         }
-        return Score(values, listings=partial(listings, words, lemmas, forms, gold.count))
+        (accuracy, scores), effects = self._spread(forms, pair.normalized), {}
+        exact = spread.pair_scores(*_pair_counts(lemmas, forms)) | {"accuracy": accuracy}
+        for name, own in scores.items():
+            key, (low, high) = f"paice_{name}", np.clip(self._test(own).interval(), 0, 1).tolist()
+            values |= {key: exact[name], f"{key}_low": low, f"{key}_high": high}
+        for name, title in (("f1", "pairwise F1"), ("accuracy", "lemma accuracy")):
+            key = f"paice_{name}_change"
+            effects[key] = Effect(title, self._unchanged[name], scores[name], self._test)
+            values |= effects[key].values(key)
+        lists = partial(listings, words, lemmas, forms, self._gold.count)
+        return Score(values, listings=lists, effects=effects)
 
 
 METRIC = PaiceIndices

@@ -1,30 +1,50 @@
 """Lucene's BM25 on this package's words."""
 
-from collections.abc import Iterator
+from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.text.tokenized import Tokenized, TokenizedTexts
+from normeval_hf.core.names import fingerprint
+from normeval_hf.core.progress import track
+from normeval_hf.corpus.corpus import Judgments
+from normeval_hf.text.tokenized import Tokenized
+
+from .ranks import ranks_by
 
 K1, B = 0.9, 0.4
 
 
-def search(passages: Tokenized, queries: pa.ChunkedArray) -> Iterator[np.ndarray]:
-    """For each query, the score of every passage."""
-    import bm25s
+class Index:
+    def __init__(self, passages: Tokenized) -> None:
+        import bm25s
 
-    asked = TokenizedTexts(queries, passages.lexicon)
-    words = passages.words_at(np.arange(passages.bounds[-1][1]))
-    terms, ids = np.unique(words.ids, return_inverse=True)
-    term_of = np.full(len(asked.lexicon), -1)
-    term_of[terms] = np.arange(len(terms))
-    index = bm25s.BM25(k1=K1, b=B, method="lucene", dtype="float64")
-    if len(terms):
-        documents = [part.tolist() for part in np.split(ids, words.offsets[1:-1])]
-        vocabulary = dict(zip(passages.lexicon.spell(terms), range(len(terms)), strict=True))
-        index.index((documents, vocabulary), show_progress=False)
-    by_query = asked.words_at(np.arange(len(queries)))
-    for query in np.split(term_of[by_query.ids], by_query.offsets[1:-1]):
-        known = query[query >= 0].tolist()
-        yield index.get_scores(known) if known else np.zeros(len(words))
+        words = passages.words_at(np.arange(passages.bounds[-1][1]))
+        terms, ids = np.unique(words.ids, return_inverse=True)
+        self._tokenizer, self._size = passages.lexicon.tokenizer, len(words)
+        self._terms = dict(zip(passages.lexicon.spell(terms), range(len(terms)), strict=True))
+        self._index = bm25s.BM25(k1=K1, b=B, method="lucene", dtype="float64")
+        if len(terms):
+            documents = [part.tolist() for part in np.split(ids, words.offsets[1:-1])]
+            self._index.index((documents, dict(self._terms)), show_progress=False)
+
+    def scores(self, query: str) -> np.ndarray:
+        known = [self._terms[word] for word in self._tokenizer.words(query) if word in self._terms]
+        return self._index.get_scores(known) if known else np.zeros(self._size)
+
+
+class Bm25:
+    name = "BM25"
+
+    def settings(self) -> dict[str, object]:
+        return {"bm25": f"k1={K1},b={B}", "bm25s": version("bm25s")}
+
+    def sees(self, passages: Tokenized, queries: pa.ChunkedArray) -> str:
+        words = list(map(passages.lexicon.tokenizer.words, queries.to_pylist()))
+        return fingerprint(passages.row_hashes, words)
+
+    def ranks(
+        self, passages: Tokenized, queries: pa.ChunkedArray, relevant: list[Judgments]
+    ) -> list[np.ndarray]:
+        scores = map(Index(passages).scores, queries.to_pylist())
+        return list(map(ranks_by, track(scores, "searching", len(queries)), relevant))

@@ -1,15 +1,15 @@
-"""Which normalizer to use, and how far the evidence goes."""
+"""The choice, with its reason in a few sentences, the most important first."""
 
-import math
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from normeval_hf.advice.choice import Choice, Decision, choose, for_compression, growth_needed
+from normeval_hf.advice.comparisons import HIDDEN
 from normeval_hf.advice.verdict import Judged
+from normeval_hf.core.errors import counted, joined
 from normeval_hf.core.options import ALPHA, Options
-from normeval_hf.core.significance import Effect
 
-_LEAST_COMPRESSION = 1.01
 _CLOSE = (ALPHA / 5, ALPHA * 3)  # p-values that another draw of folds moves across ALPHA
 
 
@@ -17,146 +17,168 @@ class Recommendation(Struct, frozen=True):
     normalizer: str | None
     for_compression: str | None
     reason: str
+    decision: Decision
+    holds_for: str | None = None  # the model that was tested
+    rows_needed: int | None = None  # in all, to settle what is undecided; for search, queries
 
 
-def recommend(judged: list[Judged], options: Options) -> Recommendation:
-    tools = [one for one in judged if not one.control]
-    tested = sorted((one for one in tools if one.effect), key=lambda one: -_delta(one))
-    helpful = [one for one in tested if one.verdict == "helpful"]
-    tied = [one for one in helpful if _p_between(one, helpful[0]) >= ALPHA]
-    choice = min(tied, key=lambda one: one.values.get("anld", 0), default=None)
-    compressor = _for_compression(tools)
-    sentences = [
-        *_decision(choice, tied, tested, options),
-        *(_limits(choice or tested[0], choice is not None, judged, options) if tested else ()),
-        *_negation(tools),
-    ]
-    if tested and _close_call(choice, tested, helpful, options):
-        clear = not all(_marginal(one, options) for one in helpful)
-        what = "Normalizing clearly helps, but which tool is named" if clear else "This"
-        sentences.append(f"{what} is a close call that another seed or sample could change.")
+def recommend(
+    judged: list[Judged], options: Options, subject: str | None, size: tuple[int, str]
+) -> Recommendation:
+    choice, compressor = choose(judged), for_compression(judged)
+    growth = (
+        growth_needed(choice.tested, options.margin) if choice.decision == "undecided" else None
+    )
+    needed = int(float(f"{growth * size[0]:.2g}")) if growth else None
+    sentences = [*_gold(judged)] if not choice.tested else []
+    sentences += _outcome(choice, options)
+    if needed:
+        sentences.append(
+            f"About {counted(needed, size[1])} would settle it; there are {size[0]:,}."
+        )
+    sentences += [*_unseen(choice), *_losses(choice), *_limits(choice, judged, options)]
+    sentences += [*_curve(choice), *(_gold(judged) if choice.tested else ())]
     return Recommendation(
-        choice.name if choice else None,
+        choice.chosen.name if choice.chosen else None,
         compressor.name if compressor else None,
         " ".join(sentences),
+        choice.decision,
+        subject,
+        needed,
     )
-
-
-def _effect(one: Judged) -> Effect:
-    assert one.effect is not None
-    return one.effect
-
-
-def _delta(one: Judged) -> float:
-    return _effect(one).estimate.mean
-
-
-def _p_between(one: Judged, other: Judged) -> float:
-    return _effect(one).against(_effect(other)).p_value
 
 
 def _names(judged: list[Judged]) -> str:
-    *others, last = (one.name for one in judged)
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined(one.name for one in judged)
 
 
-def _for_compression(tools: list[Judged]) -> Judged | None:
-    """The paper's own rule: the highest SES within the gate."""
+def _leader(choice: Choice) -> Judged | None:
+    return choice.chosen or next((one for one in choice.tested if not one.tested.blind), None)
 
-    def ratio(one: Judged) -> float:
-        return one.values.get("cr", one.values.get("ses_cr", 0))
 
-    def effectiveness(one: Judged) -> float:
-        return one.values.get("ses", ratio(one) * one.values.get("irs", 1))
-
-    safe = [one for one in tools if one.within_gate and one.verdict != "harmful"]
-    return max(
-        (one for one in safe if ratio(one) > _LEAST_COMPRESSION), key=effectiveness, default=None
+def _outcome(choice: Choice, options: Options) -> Iterator[str]:
+    if not choice.tools:
+        yield "Only controls were compared. Name a real normalizer."
+    elif not choice.tested:
+        yield "Nothing was tested on a task: that needs labels for MPD, or queries for retrieval."
+    if not (leader := _leader(choice)):
+        return
+    harmful = [one for one in choice.tested if one.verdict == "harmful"]
+    ends = leader.tested.values("d")
+    change = (
+        f"changes {leader.tested.measure} by {leader.gain:+z.3f}"
+        f"{f' against {options.baseline}' if options.baseline else ''} "
+        f"(95% interval {ends['d_low']:+z.3f} to {ends['d_high']:+z.3f})"
     )
-
-
-def _decision(
-    choice: Judged | None, tied: list[Judged], tested: list[Judged], options: Options
-) -> Iterator[str]:
-    if not tested:
+    several = len(choice.tested) > 1
+    best = f"The best, {leader.name}," if several else leader.name
+    if choice.chosen:
+        yield f"{leader.name} {change}."
+        if others := [one for one in choice.tied if one is not leader]:
+            yield f"It ties with {_names(others)}, and {choice.why}."
+    elif len(harmful) == len(choice.tested):
         yield (
-            "No real normalizer was tested on a task, so nothing shows that one helps. "
-            "Leave the text alone, or run mpd (with labels) or retrieval (with queries)."
+            f"Every tool did harm. {best} {change}."
+            if several
+            else f"{best} did harm: it {change}."
         )
         return
-    first = choice or tested[0]
-    effect = _effect(first)
-    low, high = effect.estimate.interval()
-    change = f"{effect.measure} by {_delta(first):+.3f} (95% interval {low:+.3f} to {high:+.3f})"
-    if choice:
-        yield f"{choice.name} changes {change}."
-        if others := [one for one in tied if one is not choice]:
-            why = "changes words least" if "anld" in choice.values else "scores highest"
-            yield f"It ties with {_names(others)}, and {why}."
+    elif choice.decision == "leave":
+        yield f"No tool gains enough to matter. {best} {change}."
     else:
-        who = f"The best, {first.name}," if len(tested) > 1 else first.name
-        yield f"No real tool was shown to help, so leave the text alone. {who} changes {change}."
-        if options.representation == "char":
-            yield "With character n-grams, this corpus shows no need for stemming."
-    if harmful := [one for one in tested if one.verdict == "harmful"]:
+        yield f"No tool was shown to help. {best} {change}."
+    if harmful:
         yield f"{_names(harmful)} did harm."
+    if choice.decision == "leave" and options.representation == "char":
+        yield "With character n-grams, this corpus shows no need for stemming."
 
 
-def _limits(first: Judged, chosen: bool, judged: list[Judged], options: Options) -> Iterator[str]:
-    effect, name = _effect(first), first.name
-    parts = {classifier: part.estimate.mean for classifier, part in effect.parts.items()}
-    low, high = min(parts.values(), default=0), max(parts.values(), default=0)
-    if low < 0 < high and high - low > options.margin:
-        listed = ", ".join(f"{classifier} {delta:+.3f}" for classifier, delta in parts.items())
-        yield f"The classifiers disagree on {name}: {listed}."
-    if chosen and first.within_gate is False:
-        yield (
-            f"{name} fails the safety gate (ANLD {first.values['anld']:.2f}, above "
-            f"{options.max_anld:g}); the gain outranks that, but its output is far from the words."
-        )
-    tools = [one for one in judged if one.effect and not one.control]
-    for control in (one for one in judged if one.effect and one.control):
-        if not any(
-            _delta(one) > _delta(control) and _p_between(one, control) < ALPHA for one in tools
-        ):
+def _unseen(choice: Choice) -> Iterator[str]:
+    for why in dict.fromkeys(one.tested.blind for one in choice.tested if one.tested.blind):
+        names = _names([one for one in choice.tested if one.tested.blind == why])
+        if why == HIDDEN:
             yield (
-                f"No real tool beats the control {control.name} ({_delta(control):+.3f}) "
-                "by more than chance."
+                f"Not measurable with this tokenizer: under {names}, {why}. Use the "
+                "tokenizer exact."
             )
-            if control.verdict == "helpful" and not chosen:
-                yield "The control does help, so a better normalizer might."
-    if effect.estimate.error:
-        least = effect.estimate.detectable
-        yield f"The smallest effect that these rows could have shown is about {least:.3f}."
+        else:
+            yield (
+                f"The model learned nothing: {why}, so no change could show. Check the labels, "
+                "and that each class has enough rows."
+            )
 
 
-def _negation(tools: list[Judged]) -> Iterator[str]:
-    for noun in tools[0].losses if tools else ():
-        counts = [(one.name, one.losses[noun]) for one in tools]
-        losses = [f"{name} {n.lost:,} of {n.total:,}" for name, n in counts if n.lost]
-        if losses:
+def _losses(choice: Choice) -> Iterator[str]:
+    concerned = choice.tied or choice.tools
+    for noun in concerned[0].losses if concerned else ():
+        counts = [(one.name, one.losses[noun]) for one in concerned]
+        if losses := [f"{name} {n.lost:,} of {n.total:,}" for name, n in counts if n.lost]:
             yield f"Lost {noun}: {'; '.join(losses)}."
 
 
-def _near(p_value: float | None) -> bool:
-    return p_value is not None and _CLOSE[0] < p_value < _CLOSE[1]
+def _limits(choice: Choice, judged: list[Judged], options: Options) -> Iterator[str]:
+    if not (leader := _leader(choice)):
+        return
+    name, parts = leader.name, {k: part.estimate for k, part in leader.tested.parts.items()}
+    clear = [one.mean for one in parts.values() if abs(one.mean) > options.margin / 2]
+    if clear and min(clear) < 0 < max(clear):
+        listed = ", ".join(f"{classifier} {one.mean:+.3f}" for classifier, one in parts.items())
+        yield f"The classifiers disagree on {name}: {listed}."
+    if choice.chosen and leader.within_gate is False:
+        yield (
+            f"{name} fails the safety gate (ANLD {leader.values['anld']:.2f}), which "
+            "a gain outranks."
+        )
+    if options.baseline and choice.chosen and leader.over_original < -options.margin:
+        yield f"The original text still beats it by {-leader.over_original:.3f}."
+    for control in (one for one in judged if one.control and one.verdict == "helpful"):
+        if not choice.chosen:
+            yield f"The control {control.name} helps ({control.gain:+.3f}), so a better tool might."
+        elif leader.gain <= control.gain or leader.p_against(control) >= ALPHA:
+            yield f"The control {control.name} does about as well or better ({control.gain:+.3f})."
+    if choice.chosen and all(_marginal(one, options) for one in choice.tied):
+        yield "This is a close call that another sample could change."
 
 
 def _marginal(one: Judged, options: Options) -> bool:
-    """Whether it is on the edge of `helpful`, from either side."""
-    slack, gain = _effect(one).estimate.error / 2, _delta(one) - options.margin
-    if _near(one.p_adjusted):
-        return gain > -slack
-    return (one.p_adjusted or 0) < ALPHA and abs(gain) < slack
+    near = _CLOSE[0] < (one.p_adjusted or 0) < _CLOSE[1]
+    return near or one.gain - options.margin < one.tested.estimate.error / 2
 
 
-def _close_call(
-    choice: Judged | None, tested: list[Judged], helpful: list[Judged], options: Options
-) -> bool:
-    """Whether a test that could change the choice is near its threshold."""
-    roughest = choice.values.get("anld", 0) if choice else math.inf
-    return any(
-        _marginal(one, options) or (one in helpful and _near(_p_between(one, helpful[0])))
-        for one in tested
-        if one.values.get("anld", 0) <= roughest
+def _curve(choice: Choice) -> Iterator[str]:
+    leader = _leader(choice)
+    if not leader or not leader.curve:
+        return
+    (few, small), *_, (many, large) = leader.curve.items()
+    # The smaller sizes have the first repeat's folds, or the same test rows.
+    early = small.normalized - small.original
+    trend = large.test((large.normalized - large.original)[: len(early)] - early)
+    course = "is not shown to shrink or grow"
+    if trend.p_value < ALPHA:
+        course = "shrinks" if trend.mean < 0 else "grows"
+    yield (
+        f"From {few:,} to {many:,} training rows, {leader.name}'s gain {course}: "
+        f"{small.estimate.mean:+z.3f}, then {large.estimate.mean:+z.3f}."
     )
+
+
+def _gold(judged: list[Judged]) -> Iterator[str]:
+    scored = [one for one in judged if "paice_f1" in one.values]
+    tools = [one for one in scored if not one.control]
+    if not tools:
+        return
+    best, exact = (
+        max(tools, key=lambda one: one.values[k]) for k in ("paice_f1", "paice_accuracy")
+    )
+    yield (
+        f"Against gold lemmas, {best.name} is the most accurate "
+        f"(pairwise F1 {best.values['paice_f1']:.3f})."
+    )
+    if exact is not best:
+        yield (
+            f"{exact.name} gives most words their exact lemma "
+            f"({exact.values['paice_accuracy']:.0%})."
+        )
+    copying = best.values["paice_accuracy_change_original"]
+    if worse := [one for one in tools if one.values["paice_accuracy"] < copying]:
+        yield f"The unchanged text has more exact lemmas ({copying:.0%}) than {_names(worse)}."

@@ -3,8 +3,10 @@
 import os
 import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pkgutil import resolve_name
 
 from normeval_hf.cli.arguments import parser
@@ -20,7 +22,7 @@ _QUIET = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """0 on success, 1 if only a part failed, 2 for bad input, 130 after Ctrl-C."""
+    """0 on success, 1 if only a part failed, 2 for bad input, 3 from --fail-on, 130 if stopped."""
     arguments = vars(parser().parse_args(argv))
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)
@@ -28,12 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), _stoppable():
             status = resolve_name(f"normeval_hf.cli.{arguments.pop('command')}")(**arguments)
         sys.stdout.flush()
         return status or 0
     except KeyboardInterrupt:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would break the clean-up
         return _stop("Interrupted.", 130)
     except BrokenPipeError:  # as in `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -46,7 +47,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _stop("Out of memory. Try --max-rows, or fewer --workers.", 2)
 
 
-def _stop(message: str, status: int) -> int:
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """SIGTERM and SIGHUP act as Ctrl-C does, unless they are ignored, as under nohup."""
+    names = (
+        ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread().name == "MainThread" else ()
+    )
+    numbers = (getattr(signal, name) for name in names if hasattr(signal, name))
+    before = {n: signal.getsignal(n) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
 
-    print(f"normeval-hf: {plain(message)}", file=sys.stderr)
+    def stop(*_: object) -> None:
+        while before:  # a second one would break the clean-up
+            signal.signal(before.popitem()[0], signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in before:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _stop(message: str, status: int) -> int:
+    with suppress(OSError):  # the terminal may be gone
+        print(f"normeval-hf: {plain(message)}", file=sys.stderr)
     return status

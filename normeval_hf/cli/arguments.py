@@ -37,30 +37,43 @@ def parser() -> ArgumentParser:
         commands, "reports:compare", "score normalizers on a corpus and recommend one"
     )
     compare.add_argument(
-        "corpus", help="a name from `list`, a file, a folder, a Hub id, or - for standard input"
+        "corpora",
+        nargs="+",
+        metavar="CORPUS",
+        help="a name from `list`, a file, a folder, a Hub id, or - for standard input; "
+        "several, or a .toml file, make a study",
     )
     compare.add_argument(
         "-n",
         "--normalizer",
         dest="normalizers",
         action="append",
-        metavar="NAME",
-        help="a name from `list`; repeat for several (default: all installed for the language)",
+        metavar="[NAME=]STEP[+STEP]",
+        help="from `list`; repeat for several (default: all installed for the language)",
+    )
+    compare.add_argument(
+        "--fail-on",
+        choices=("harmful", "inconclusive"),
+        help="exit with 3 if a normalizer is harmful; or is that or inconclusive",
     )
     _add_output(compare)
-    reading = compare.add_argument_group("what to read")
-    for flag, help in _READING.items():
-        reading.add_argument(flag, metavar="DIR" if flag.endswith("dir") else "NAME", help=help)
-    reading.add_argument(
-        "--header",
-        action=BooleanOptionalAction,
-        help="whether the first row names the columns (default: found)",
-    )
+    _add_reading(compare.add_argument_group("what to read"), *_READING)
     _add_options(compare.add_argument_group("options"))
+
+    apply = _command(commands, "apply:apply", "normalize the text column of a file")
+    apply.add_argument("normalizer", help="a saved normalizer (.json), or steps from `list`")
+    apply.add_argument("source", type=Path, metavar="FILE")
+    apply.add_argument("-o", "--output", type=Path, required=True, help="in the same format")
+    apply.add_argument("--language", help="for steps that are named here")
+    apply.add_argument("--tokenizer", help="likewise: words, exact or whitespace")
+    apply.add_argument(
+        "--allow-code", action="store_true", help="let a saved normalizer run its python: steps"
+    )
+    _add_reading(apply, "--text-column", "--sheet")
 
     _command(commands, "inventory:inventory", "show the metrics, corpora and normalizers", "list")
 
-    show = _command(commands, "reports:show", "open a saved JSON report")
+    show = _command(commands, "reports:show", "open a saved JSON report or study")
     show.add_argument("path", type=Path, metavar="REPORT.json")
     _add_output(show)
     view = show.add_mutually_exclusive_group()
@@ -70,6 +83,13 @@ def parser() -> ArgumentParser:
     view.add_argument(
         "--table", metavar="NAME", help="a normalizer's word-to-form table; -o saves it"
     )
+    view.add_argument("--normalizer", metavar="NAME", help="a fitted normalizer; -o saves it")
+    view.add_argument("--keywords", metavar="NAME", help="its keep list, for keyword_marker")
+    show.add_argument("--corpus", metavar="NAME", help="one report of a study")
+
+    cache = _command(commands, "cache:cache", "show or clear the cache of costly results")
+    cache.add_argument("action", nargs="?", choices=("info", "clear"), default="info")
+    cache.add_argument("--cache", dest="folder", metavar="DIR", help="if not the default one")
 
     app = _command(commands, "app:app", "serve the Gradio app on this machine")
     app.add_argument("--port", type=int, help="default: the first free one from 7860")
@@ -107,6 +127,17 @@ def _command(commands: Any, function: str, help: str, name: str = "") -> Argumen
     return command
 
 
+def _add_reading(group: Any, *flags: str) -> None:
+    for flag in flags:
+        metavar = "DIR" if flag.endswith("dir") else "NAME"
+        group.add_argument(flag, metavar=metavar, help=_READING[flag])
+    group.add_argument(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether the first row names the columns (default: found)",
+    )
+
+
 def _add_output(command: ArgumentParser) -> None:
     command.add_argument(
         "-o",
@@ -117,6 +148,9 @@ def _add_output(command: ArgumentParser) -> None:
         type=Path,
         metavar="FILE",
         help="also save as .html, .md, .tex, .csv or .json; repeat for several",
+    )
+    command.add_argument(
+        "--paper", type=Path, metavar="DIR", help="write LaTeX tables, figures and methods there"
     )
     formats = ("table", "json", "markdown", "latex", "csv", "html")
     command.add_argument("--format", choices=formats, default="table", help="of standard output")
@@ -132,10 +166,13 @@ def _add_options(group: Any) -> None:
         default = ",".join(option.default) if isinstance(option.default, tuple) else option.default
         help += f" (default: {default})" if default else ""
         if parse is bool:
-            group.add_argument(flag, action="store_true", help=help)
+            group.add_argument(flag, action="store_true", default=None, help=help)
         elif parse is list:
             group.add_argument(
                 flag, action="extend", type=comma_separated, metavar="LIST", help=help
             )
         elif parse:
             group.add_argument(flag, type=parse, metavar="TEXT" if parse is str else "N", help=help)
+    group.add_argument(
+        "--no-cache", dest="cache", action="store_false", default=None, help="keep nothing on disk"
+    )

@@ -1,23 +1,26 @@
-"""Progress on standard error: a bar in a terminal, and a line for each long step in a log."""
+"""Progress on standard error: a bar in a terminal, and in a log a line each minute."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from normeval_hf.core.escaping import plain
 from normeval_hf.core.progress import Step, Watcher
 
-_LONG = 10  # seconds
+_LONG, _BETWEEN_LINES = 10, 60  # seconds
 
 
 @contextmanager
 def progress_on_stderr() -> Iterator[Watcher]:
     if not sys.stderr.isatty():
-        announced = set()
+        last = -math.inf
 
         def log(step: Step) -> None:
-            if (step.seconds_left or 0) > _LONG and step.title not in announced:
-                announced.add(step.title)
+            nonlocal last
+            if (step.seconds_left or 0) > _LONG and monotonic() > last + _BETWEEN_LINES:
+                last = monotonic()
                 print(f"{plain(step.title)}, {step.time_left()}", file=sys.stderr, flush=True)
 
         yield log
@@ -36,7 +39,7 @@ def progress_on_stderr() -> Iterator[Watcher]:
         def draw(step: Step) -> None:
             title, left = plain(step.title), step.time_left()
             bar.update(
-                task, description=title, completed=step.done, total=step.total + 1e-9, left=left
+                task, description=title, completed=step.done, total=step.total + 1, left=left
             )
 
         yield draw

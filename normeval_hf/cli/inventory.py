@@ -1,14 +1,15 @@
 """`normeval-hf list`."""
 
 import sys
+from dataclasses import replace
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from normeval_hf.core import catalog
 from normeval_hf.corpus.named.loading import builder_class
-from normeval_hf.normalizers.choose import PATTERNS, TOOLS
-from normeval_hf.report.render.layout import Grid
+from normeval_hf.normalizers.building import PATTERNS, STEPS, TOOLS
+from normeval_hf.report.render.tables import Grid
 from normeval_hf.report.render.terminal import draw, table
 from normeval_hf.scoring import metric
 
@@ -39,11 +40,12 @@ def inventory() -> None:
                 for name, tool in TOOLS.items()
             ],
         ),
+        Grid("Steps, to join with +", ["name", "what"], [list(row) for row in STEPS.items()]),
         Grid("Your own normalizers", ["name", "what"], [list(row) for row in PATTERNS.items()]),
     ]
     parts: list[RenderableType] = []
     for grid in grids:
-        parts += [Text(grid.title, "bold"), table(grid, numbers=False), ""]
+        parts += [Text(grid.title, "bold"), table(replace(grid, names=len(grid.headings))), ""]
     print(draw(parts, sys.stdout.isatty()), end="")
     for name, how in missing.items():
         print(f"To add {name}: {how}")

@@ -1,73 +1,149 @@
 """`normeval-hf compare` and `show`."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import chdir, nullcontext, redirect_stdout
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 import normeval_hf
 from normeval_hf.cli.bars import progress_on_stderr
-from normeval_hf.core.errors import InputError
-from normeval_hf.core.escaping import plain
-from normeval_hf.report.report import Interrupted, Report, format_of
+from normeval_hf.cli.study_file import read_study
+from normeval_hf.core.errors import InputError, joined, unknown
+from normeval_hf.core.escaping import as_json, plain
+from normeval_hf.core.writing import write_whole
+from normeval_hf.normalizers.specs import paths_in
+from normeval_hf.report.document import Interrupted, format_of, read_saved
+from normeval_hf.report.paper.folder import check_folder
+from normeval_hf.report.report import Report
+from normeval_hf.report.study import Study
+from normeval_hf.shipping import engines
+
+GATE_FAILED = 3
 
 
-def compare(corpus: str, outputs: list[Path], format: str, lists: bool, **given: Any) -> int:
-    _check_outputs(
-        outputs, [corpus, *(name.partition(":")[2] for name in given["normalizers"] or ())]
-    )
+@dataclass(frozen=True)
+class _Delivery:
+    outputs: list[Path]
+    paper: Path | None
+    format: str
+    lists: bool
+
+    def check(self, inputs: list[Any]) -> None:
+        files = [one for one in inputs if isinstance(one, str | Path) and Path(one).is_file()]
+        for output in self.outputs:
+            format_of(output)
+            if output.exists() and any(map(output.samefile, files)):
+                raise InputError(f"{output} is an input. Save the report under another name.")
+        if self.paper:
+            check_folder(self.paper)
+
+    def __call__(self, result: Report | Study) -> None:
+        """Every destination is tried, so that one full disk or closed pipe loses nothing else."""
+        problems, places = [], [(result.save, output) for output in self.outputs]
+        for save, place in places + ([(result.save_paper, self.paper)] if self.paper else []):
+            try:
+                save(place)
+            except InputError as error:
+                problems.append(str(error))
+        how = {"lists": self.lists, "colour": sys.stdout.isatty()} if self.format == "table" else {}
+        sys.stdout.write(result.render(self.format, **how))
+        if problems:
+            raise InputError(" ".join(problems))
+
+
+def compare(corpora: list[str], fail_on: str | None, **given: Any) -> int:
+    deliver = _Delivery(*(given.pop(name) for name in ("outputs", "paper", "format", "lists")))
+    plan = Path(corpora[0]) if len(corpora) == 1 and corpora[0].lower().endswith(".toml") else None
+    entries = read_study(plan, given) if plan else {}
+    inputs = [*corpora, given["test_set"], *(given["protected"] or ())]
+    inputs += [path for spec in given["normalizers"] or () for path in paths_in(spec)]
+    inputs += [
+        plan.parent / str(own.get(key))
+        for own in entries.values()
+        for key in ("corpus", "test_set")
+        if plan
+    ]
+    deliver.check(inputs)
+    result: Report | Study
     try:
         # A user's function may print, and standard output is the report's.
         with redirect_stdout(sys.stderr), progress_on_stderr() as progress:
-            report = normeval_hf.compare(corpus, progress=progress, **given)
+            if plan or len(corpora) > 1:
+                with chdir(plan.parent) if plan else nullcontext():  # its paths start there
+                    how = {} if plan else given
+                    result = normeval_hf.study(entries or corpora, progress=progress, **how)
+            else:
+                result = normeval_hf.compare(corpora[0], progress=progress, **given)
     except Interrupted as stopped:
-        _deliver(stopped.report, [path for path in outputs if not path.exists()], format, lists)
+        new = [path for path in deliver.outputs if not path.exists()]
+        _Delivery(new, None, deliver.format, deliver.lists)(stopped.report)
         raise
-    _deliver(report, outputs, format, lists)
-    return 1 if report.failures else 0
+    deliver(result)
+    reports = list(result.reports.values()) if isinstance(result, Study) else [result]
+    if fail_on and _gate_fails(reports, fail_on):
+        return GATE_FAILED
+    return int(any(one.failures for one in (result, *reports)))
 
 
-def show(
-    path: Path,
-    outputs: list[Path],
-    format: str,
-    lists: bool,
-    diff: list[str] | None,
-    table: str | None,
-) -> None:
-    report = Report.load(path)
-    if (diff and outputs) or ((diff or table) and format != "table"):
-        raise InputError("--diff does not go with -o or --format, nor --table with --format.")
-    if diff:
-        print(report.diff(*diff))
-    elif table and outputs:
-        for output in outputs:
-            report.save_table(table, output)
-    elif table:
-        print("word\tform\tcount")
-        for word, form, count in report.word_table(table):
-            print(plain(word), plain(form), count, sep="\t")
+def _gate_fails(reports: list[Report], fail_on: str) -> bool:
+    failed = []
+    for report in reports:
+        rivals = {n: one for n, one in report.summary.results.items() if one.verdict != "baseline"}
+        tools = {name: one for name, one in rivals.items() if not one.control} or rivals
+        if not report.failures and (not tools or "untested" in [o.verdict for o in tools.values()]):
+            raise InputError(
+                "--fail-on needs a verdict: labels or queries, and a normalizer to judge."
+            )
+        failed += [
+            f"{name} is {one.verdict} on {report.summary.corpus.name}"
+            for name, one in tools.items()
+            if one.verdict in ("harmful", fail_on)
+        ]
+    if failed:
+        print(f"normeval-hf: {plain(joined(failed))}.", file=sys.stderr)
+    return bool(failed)
+
+
+def show(path: Path, corpus: str | None, **given: Any) -> None:
+    deliver = _Delivery(*(given.pop(name) for name in ("outputs", "paper", "format", "lists")))
+    data, views = read_saved(path), {view: name for view, name in given.items() if name}
+    result = (Study if "reports" in data else Report).from_dict(data, str(path))
+    if corpus or (views and isinstance(result, Study)):
+        reports = result.reports if isinstance(result, Study) else {}
+        if corpus not in reports:
+            raise unknown("--corpus of this study:", corpus, reports)
+        result = reports[corpus]
+    if (views or corpus) and any(one.exists() and one.samefile(path) for one in deliver.outputs):
+        raise InputError(f"{path} is the input. Save this under another name.")
+    if not views or isinstance(result, Study):
+        deliver.check([])
+        deliver(result)
+    elif deliver.format != "table" or deliver.paper or ("diff" in views and deliver.outputs):
+        raise InputError(f"--{next(iter(views))} does not go with that output option.")
     else:
-        _check_outputs(outputs, [])
-        _deliver(report, outputs, format, lists)
+        _show_part(result, *views.popitem(), deliver.outputs)
 
 
-def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:
+def _show_part(report: Report, view: str, name: Any, outputs: list[Path]) -> None:
     for output in outputs:
-        format_of(output)
-        if output.exists() and any(Path(one).is_file() and output.samefile(one) for one in inputs):
-            raise InputError(f"{output} is an input. Save the report under another name.")
-
-
-def _deliver(report: Report, outputs: list[Path], format: str, lists: bool) -> None:
-    """Every destination is tried, so that one full disk or closed pipe loses nothing else."""
-    problems = []
-    for output in outputs:
-        try:
-            report.save(output)
-        except InputError as error:
-            problems.append(str(error))
-    how = {"lists": lists, "colour": sys.stdout.isatty()} if format == "table" else {}
-    sys.stdout.write(report.render(format, **how))
-    if problems:
-        raise InputError(" ".join(problems))
+        if view == "table":
+            report.save_table(name, output)
+        elif view == "normalizer":
+            report.recipe(name).save(output)
+        else:
+            write_whole(output, engines.keywords(report.recipe(name)).encode())
+    if outputs:
+        return
+    if view == "diff":
+        print(report.diff(*name))
+    elif view == "normalizer":
+        print(as_json(msgspec.to_builtins(report.recipe(name)), 1))
+    elif view == "keywords":
+        print(*map(plain, engines.keywords(report.recipe(name)).splitlines()), sep="\n")
+    else:
+        print("word\tform\tcount")
+        for word, form, count in report.word_table(name):
+            print(plain(word), plain(form), count, sep="\t")

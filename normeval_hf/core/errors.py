@@ -28,7 +28,8 @@ def row_at(index: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def cause(error: BaseException) -> str:
@@ -56,3 +57,8 @@ def filling_cache() -> Iterator[None]:
     except OSError as error:
         check_cache(error)
         raise
+
+
+def joined(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -32,3 +33,14 @@ def spreadsheet(rows: Iterable[Iterable[Any]], separator: str = ",") -> str:
 def as_typed(cell: str) -> str:
     """Undo the apostrophe of `spreadsheet`."""
     return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell) else cell
+
+
+def as_json(data: Any, indent: int | None = None) -> str:
+    text = json.dumps(data, ensure_ascii=False, indent=indent)
+    return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def without_new_formula(before: str, after: str) -> str:
+    """A normalizer that drops a cell's first words must not bare a formula behind them."""
+    bared = re.match(r"=|[+\-@][^(|!]*[\w'][(|!]\S", after) and not re.match(_FORMULA, before)
+    return f"'{after}" if bared else after

@@ -1,6 +1,7 @@
 """Every option, with its one name, default and check. The command's flags are made from these."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
@@ -20,6 +21,7 @@ PAPER = {
     "test": "wilcoxon",
 }
 FINE_TUNING = {"folds": 5, "repeats": 1}
+ONLY_IN_COMPARE = ("metrics", "baseline", "ablate", "test_set")
 
 
 def _one_of(*choices: str, or_function: bool = False) -> Check:
@@ -77,6 +79,18 @@ def _flag(name: str, value: Any) -> bool:
     return value
 
 
+def _scoring(name: str, value: Any) -> Any:
+    if isinstance(value, str) and value.startswith("python:"):
+        return value
+    return _one_of("f1_macro", "f1_weighted", "accuracy", or_function=True)(name, value)
+
+
+def _folder_or_flag(name: str, value: Any) -> Any:
+    if not isinstance(value, bool | str | os.PathLike) or value == "":
+        raise InputError(f"{name} must be True, False or a folder, not {value!r}.")
+    return value
+
+
 def _option(default: Any, help: str, check: Check | None = None, parse: type | None = str) -> Any:
     """`parse` reads the option from the command line; None keeps it off the command line."""
     return field(default=default, metadata={"help": help, "check": check, "parse": parse})
@@ -87,7 +101,9 @@ class Options:
     """Build one with `Options.of`, which checks the values."""
 
     tokenizer: str | Callable[[str], Iterable[str]] = _option(
-        "words", "words or whitespace", _one_of("words", "whitespace", or_function=True)
+        "words",
+        "words, exact or whitespace",
+        _one_of("words", "exact", "whitespace", or_function=True),
     )
     language: str | None = _option(
         None, "bn, en, ben_Beng, ...; never guessed", lambda _, tag: language_code(tag)
@@ -95,7 +111,23 @@ class Options:
     metrics: tuple[str, ...] | None = _option(
         None, "comma-separated (default: all that the corpus allows)", _several, list
     )
+    baseline: str | None = _option(None, "the normalizer that the others are tested against")
+    ablate: bool = _option(False, "test each pipeline without each of its steps", _flag, bool)
+    curve: bool = _option(False, "MPD at growing training sizes", _flag, bool)
+    test_set: Any = _option(None, "a file or a split's name: train once, and test there")
+    model: Any = _option(None, "a Hub classifier, zero-shot:MODEL or python:FUNCTION, as it is")
+    retriever: Any = _option("bm25", "bm25, or the Hub id or folder of a dense model")
+    measure: str = _option(
+        "ndcg", "of search: ndcg, mrr, recall or map", _one_of("ndcg", "mrr", "recall", "map")
+    )
+    subword_tokenizer: Any = _option(None, "Hub id or folder whose tokens `subwords` counts")
     encoder: Any = _option(None, "Hub id or folder of the model behind IRS")
+    irs_error: float = _option(
+        0.0,
+        "IRS stops at this 95%% half-width; 0 is every row (default: 0.005)",
+        _number(or_zero=True),
+        float,
+    )
     device: str | None = _option(None, "cpu, cuda, mps, ... (default: the best available)")
     precision: str = _option("fp32", "fp32, bf16 or fp16", _one_of("fp32", "bf16", "fp16"))
     batch_size: int | None = _option(None, "texts per model batch", _whole(1), int)
@@ -108,13 +140,13 @@ class Options:
     representation: str = _option(
         "tfidf", "tfidf, char or embeddings", _one_of("tfidf", "char", "embeddings")
     )
-    scoring: str = _option(
-        "f1_macro",
-        "f1_macro, f1_weighted or accuracy",
-        _one_of("f1_macro", "f1_weighted", "accuracy"),
+    scoring: Any = _option(
+        "f1_macro", "f1_macro, f1_weighted, accuracy, or for a model python:FUNCTION", _scoring
     )
     folds: int = _option(10, "cross-validation folds", _whole(2, 1000), int)
-    repeats: int = _option(5, "times that the folds are drawn", _whole(1, 1000), int)
+    repeats: int | None = _option(
+        None, "draws of the folds (default: 5, fewer on large corpora)", _whole(1, 1000), int
+    )
     seed: int = _option(42, "seed of folds, models and samples", _whole(0, 2**32 - 1), int)
     groups: Any = _option(None, "a group per row, or False to split duplicates", parse=None)
     test: str = _option(
@@ -133,7 +165,10 @@ class Options:
     scheduler: str | None = _option(None, "address of a Dask scheduler for folds and IRS")
     protocol: str | None = _option(None, "paper: the authors' set-up", _one_of("paper"))
     details: bool = _option(False, "add per-word, per-row and per-fold values", _flag, bool)
-    script: str | None = None  # which the language's tag states; no option of its own
+    cache: Any = _option(False, "folder for costly results", _folder_or_flag)
+    # Not options of their own:
+    script: str | None = None  # which the language's tag states
+    named: frozenset[str] = frozenset()  # the options that the user gave
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
@@ -147,6 +182,7 @@ class Options:
                 raise unknown("option", name, checks)
             if value is not None:
                 chosen[name] = checks[name](name, value) if checks[name] else value
+        named = frozenset(name for name, value in chosen.items() if value is not False)
         classifiers = chosen.get("classifiers", ())
         if isinstance(classifiers, dict):
             classifiers = classifiers.values()
@@ -154,7 +190,18 @@ class Options:
             chosen = PAPER | chosen
         elif any(isinstance(spec, str) and spec.startswith("hf:") for spec in classifiers):
             chosen = FINE_TUNING | chosen
-        return cls(**chosen, script=script_code(given.get("language")))
+        return cls(**chosen, script=script_code(given.get("language")), named=named)
+
+    @classmethod
+    def of_report(cls, **given: Any) -> "Options":
+        """A report, unlike a module, samples IRS and keeps a cache."""
+        options = cls.of(**given)
+        quick: dict[str, Any] = {"cache": True, "irs_error": 0 if options.protocol else 0.005}
+        return replace(options, **{k: v for k, v in quick.items() if given.get(k) is None})
+
+    @property
+    def language_tag(self) -> str | None:
+        return "-".join(filter(None, [self.language, self.script])) or None
 
     def or_language(self, tag: str | None) -> "Options":
         """With a corpus's own language, unless the user gave one."""

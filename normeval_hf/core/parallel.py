@@ -1,9 +1,10 @@
 """Running independent tasks here, on all cores, or on a Dask cluster, always through joblib."""
 
+import signal
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -37,7 +38,29 @@ def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Opti
         _processes_started |= processes and workers > 1
         backend, job = ("loky", partial(_calmly, work)) if processes else ("threading", work)
         run = joblib.Parallel(workers, backend, return_as="generator", max_nbytes=None)
-        yield from run(joblib.delayed(job)(*task) for task in tasks[1:])
+        with _deaf_children() if processes else nullcontext():
+            results = run(joblib.delayed(job)(*task) for task in tasks[1:])
+        with closing(results):  # which stops the workers if the run is given up
+            yield from results
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Workers inherit blocked signals, so Ctrl-C reaches only this process, which stops them."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    for tracker in (resource_tracker, loky_tracker):
+        tracker.ensure_running()  # its start would unblock them
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""Long steps report here; whoever is watching (the command, the Space) draws them."""
+"""How far the whole run is. Whoever is watching (the command, the Space) draws it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
@@ -10,14 +10,16 @@ from typing import TypeVar
 from normeval_hf.core.errors import InputError
 
 T = TypeVar("T")
+_TOTAL = 1000
+_ENOUGH = 0.03  # of the run, before its pace says anything
 
 
 @dataclass(frozen=True)
 class Step:
     title: str
-    done: int
+    done: int  # of the whole run, as are the next two
     total: int
-    seconds_left: float | None  # includes the same step of the normalizers still to come
+    seconds_left: float | None
 
     def time_left(self) -> str:
         seconds = self.seconds_left or 0
@@ -29,36 +31,83 @@ class Step:
 
 
 Watcher = Callable[[Step], None]
-_watching: ContextVar[tuple[Watcher | None, str, int]] = ContextVar(
-    "watching", default=(None, "", 0)
-)
+
+
+@dataclass
+class _Meter:
+    watcher: Watcher | None
+    start: float = 0
+    done: float = 0
+    end: float = 1  # of the part that is under way
+    width: float = 1
+    subject: str = ""
+
+    def show(self, title: str) -> None:
+        if self.watcher:
+            spent = monotonic() - self.start
+            left = spent * (1 - self.done) / self.done if self.done > _ENOUGH else None
+            self.watcher(
+                Step(_within(self.subject, title), round(self.done * _TOTAL), _TOTAL, left)
+            )
+
+
+def _within(outer: str, inner: str) -> str:
+    return ": ".join(filter(None, [outer, inner]))
+
+
+_meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
-def watched(watcher: Watcher | None, subject: str = "", still_to_come: int = 0) -> Iterator[None]:
+def watched(watcher: Watcher | None) -> Iterator[None]:
+    """With no watcher of its own, a run is a part of the one around it."""
     if watcher is not None and not callable(watcher):
         raise InputError("progress must be a function, which is called with each step.")
-    token = _watching.set((watcher, subject, still_to_come))
+    token = _meter.set(_Meter(watcher, monotonic()) if watcher else _meter.get())
     try:
         yield
     finally:
-        _watching.reset(token)
+        _meter.reset(token)
 
 
-def shared() -> AbstractContextManager[None]:
-    """For work on the original text, which is done once whichever normalizer asks first."""
-    return watched(_watching.get()[0], "original")
+@contextmanager
+def part(share: float, subject: str = "") -> Iterator[None]:
+    """The next share of the part that is under way."""
+    meter = _meter.get() or _Meter(None)
+    outer = meter.end, meter.width, meter.subject
+    meter.width *= share
+    meter.end, meter.subject = (
+        min(meter.done + meter.width, meter.end),
+        _within(meter.subject, subject),
+    )
+    try:
+        yield
+    finally:
+        meter.done = meter.end
+        meter.end, meter.width, meter.subject = outer
+
+
+@contextmanager
+def waiting(title: str) -> Iterator[None]:
+    """Work that is done once, such as loading a model, and so says nothing of the pace."""
+    meter = _meter.get() or _Meter(None)
+    spent = monotonic() - meter.start
+    meter.show(title)
+    try:
+        yield
+    finally:
+        meter.start = monotonic() - spent
+
+
+def reach(share: float, title: str) -> None:
+    """So much of the part that is under way is done."""
+    if meter := _meter.get():
+        meter.done = max(meter.done, meter.end - (1 - share) * meter.width)
+        meter.show(title)
 
 
 def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:
-    watcher, subject, still_to_come = _watching.get()
-    if watcher is None:
-        yield from items
-        return
-    title = f"{subject}: {title}" if subject else title
-    start = monotonic()
-    watcher(Step(title, 0, total, None))
+    reach(0, title)
     for done, item in enumerate(items, 1):
         yield item
-        pace = (monotonic() - start) / done
-        watcher(Step(title, done, total, pace * (total * (1 + still_to_come) - done)))
+        reach(done / total, title)

@@ -3,7 +3,10 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from normeval_hf.core.errors import InputError, cause
 
@@ -18,13 +21,15 @@ def check_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: permission denied.")
 
 
-def write_whole(path: Path, content: bytes) -> None:
+@contextmanager
+def drafted(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends well."""
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -34,3 +39,8 @@ def write_whole(path: Path, content: bytes) -> None:
         raise InputError(f"Cannot write {path}: {cause(error)}.") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with drafted(path) as file:
+        file.write(content)

@@ -6,6 +6,7 @@ from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, row_at
@@ -31,6 +32,7 @@ class Corpus:
     lemmas: pa.ChunkedArray | None = None
     queries: pa.ChunkedArray | None = None
     relevant: list[Judgments] | None = None
+    test_rows: int = 0  # so many of the last rows are a test set, from which nothing may learn
     name: str = "texts"
     language: str | None = None
     table: pa.Table | None = None  # where `column:NAME` looks
@@ -56,6 +58,13 @@ class Corpus:
     def fingerprint(self) -> str:
         codes = [column.codes if column else None for column in (self.labels, self.groups)]
         return fingerprint(self.texts, *codes, self.lemmas, self.queries, self.relevant)
+
+    @cached_property
+    def trainable(self) -> np.ndarray:
+        """Whether each row has a label that may be learned from."""
+        rows = len(self.texts)
+        labelled = self.labels.codes >= 0 if self.labels else np.zeros(rows, bool)
+        return labelled & (np.arange(rows) < rows - self.test_rows)
 
     def with_inputs(self, labels: Any, **others: Any) -> "Corpus":
         """Columns given beside the corpus replace its own."""

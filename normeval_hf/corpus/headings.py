@@ -55,6 +55,10 @@ def find_column(table: pa.Table, wanted: object) -> str:
     return matches[0]
 
 
+def has(table: pa.Table, name: str) -> bool:
+    return bool(called(table, [key(name)]))
+
+
 def called(table: pa.Table, keys: Collection[str]) -> list[str]:
     # A repeated header was given its position, "text (3)", and is as good a match as the first.
     return [name for name in table.column_names if key(re.sub(r" \(\d+\)$", "", name)) in keys]

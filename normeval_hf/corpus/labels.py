@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -26,6 +27,16 @@ class Labels:
     names: tuple[str, ...]
     unfit: str | None = None  # why these are not one class for each row
     notices: tuple[str, ...] = ()
+    given: Sequence[Any] = ()  # each row's value as it came
+    classes: tuple[str, ...] = ()  # a ClassLabel's names, by number
+
+
+class ClassValues(list[Any]):
+    """The cells of a ClassLabel column, which has a number and a name for each class."""
+
+    def __init__(self, cells: Iterable[Any] = (), classes: Iterable[str] = ()) -> None:
+        super().__init__(cells)
+        self.classes = tuple(classes)
 
 
 def label_name(value: Any) -> str | None:
@@ -39,14 +50,17 @@ def label_name(value: Any) -> str | None:
 
 def label_values(values: Any, name: str) -> list[Any]:
     """Plain values, with None for the −1 that a ClassLabel column has for no label."""
+    if isinstance(values, ClassValues):
+        return values
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in as_list(values, name)]
     if type(getattr(values, "features", None)).__name__ == "ClassLabel":
-        return [None if row == -1 else row for row in rows]
+        return ClassValues((None if row == -1 else row for row in rows), values.features.names)
     return rows
 
 
 def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
-    rows, notices = _unified(label_values(values, name))
+    given = label_values(values, name)
+    rows, notices = _unified(given)
     for index, row in enumerate(rows):
         if isinstance(row, list | tuple | dict | set):
             raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
@@ -68,7 +82,7 @@ def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
     if continuous and not (unfit and all("." not in label for label in names)):
         some = ", ".join(names[:3])
         unfit = f"The labels are a continuous target ({some}, …). Bin them into classes."
-    return Labels(codes, tuple(names), unfit, tuple(notices))
+    return Labels(codes, tuple(names), unfit, tuple(notices), given, getattr(given, "classes", ()))
 
 
 def _several_in_one(names: list[str]) -> str | None:
@@ -99,7 +113,7 @@ def labels_of(table: pa.Table, name: str) -> list[Any]:
     metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = metadata.get("info", {}).get("features", {}).get(name)
     if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
-        return [None if cell is None or cell < 0 else classes[cell] for cell in cells]
+        return ClassValues((None if c is None or c < 0 else classes[c] for c in cells), classes)
     if pa.types.is_floating(table[name].type):  # as text, so that half stars are read as in a CSV
         cells = list(map(label_name, cells))
     return list(cells)

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +21,11 @@ from normeval_hf.corpus.readers.files import SUFFIXES, read_table
 from normeval_hf.corpus.readers.folder import read_folder
 from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.corpus.readers.json_lines import to_column
-from normeval_hf.corpus.table import Reading, from_table
+from normeval_hf.corpus.table import Outputs, Reading, from_table
 
 
 def open_corpus(
-    source: Any, reading: Reading, language: str | None, outputs: Sequence[str] = ()
+    source: Any, reading: Reading, language: str | None, outputs: Outputs = ()
 ) -> Corpus:
     """`language` only picks a named corpus's part; `outputs` cannot be the text."""
     if isinstance(source, str) and source in catalog.corpus_names() and not Path(source).is_file():
@@ -60,7 +61,7 @@ def _as_table(frame: Any) -> pa.Table:
         raise InputError(f"corpus is not a table of equal columns: {error}.") from error
 
 
-def _from_path(name: str, reading: Reading, outputs: Sequence[str]) -> Corpus:
+def _from_path(name: str, reading: Reading, outputs: Outputs) -> Corpus:
     if (
         len(name) > 4000
         or "\0" in name
@@ -83,13 +84,13 @@ def _from_path(name: str, reading: Reading, outputs: Sequence[str]) -> Corpus:
     reading.only(
         "a folder" if folder else "a file", "_column", "sheet", "header", *["split"] * folder
     )
-    hints = Hints((*reading.columns().values(), *outputs), reading.header, reading.sheet)
+    hints = Hints((*reading.columns().values(), *chain(*outputs)), reading.header, reading.sheet)
     sheet = read_folder(path, reading.split, hints) if folder else read_table(path, hints)
     title = "standard input" if name == "-" else path.name or path.resolve().name
     return from_table(sheet.table, title, reading, outputs, sheet.notices)
 
 
-def _from_dataset(dataset: Any, reading: Reading, outputs: Sequence[str]) -> Corpus:
+def _from_dataset(dataset: Any, reading: Reading, outputs: Outputs) -> Corpus:
     dataset, notices = stored.one_split(dataset, reading.split)
     info = dataset.info
     table = stored.table_of(dataset)

@@ -1,5 +1,6 @@
 """From a table to a `Corpus`: which column has which role."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import groupby
@@ -10,9 +11,12 @@ import pyarrow.compute as pc
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.corpus import headings
-from normeval_hf.corpus.columns import has_text
+from normeval_hf.corpus.columns import has_text, same_length
 from normeval_hf.corpus.corpus import Corpus, extras
 from normeval_hf.corpus.labels import labels_of
+
+# The columns that hold a normalizer's output, and so are not the text; each by its possible names.
+Outputs = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -57,13 +61,16 @@ def from_table(
     table: pa.Table,
     name: str,
     reading: Reading,
-    outputs: Sequence[str],
+    outputs: Outputs,
     notices: Sequence[str] = (),
 ) -> Corpus:
-    """`outputs` are the columns that hold a normalizer's output, and so are not the text."""
     if not table.num_rows:
         raise InputError("There are no rows to score.")
-    used, guesses = _roles(table, reading, [headings.find_column(table, one) for one in outputs])
+    taken = [
+        headings.find_column(table, next((n for n in names if headings.has(table, n)), names[-1]))
+        for names in outputs
+    ]
+    used, guesses = _roles(table, reading, taken)
     notices = [*notices, *guesses]
     if "lemma" in used and (sentences := _as_sentences(table, used["text"], used["lemma"])):
         notices.append(f"Read a word on each line, in {len(sentences):,} sentences.")
@@ -80,6 +87,14 @@ def from_table(
         cells = (own if isinstance(own, list) else [own] for own in table["queries"].to_pylist())
         asked = [(query, row) for row, own in enumerate(cells) for query in own if query]
         given["queries"], given["relevant"] = [q for q, _ in asked], [row for _, row in asked]
+        if "grades" in table.column_names and pa.types.is_nested(table["grades"].type):
+            # Then a query is named by each passage that answers it.
+            judged: dict[str, dict[int, float]] = defaultdict(dict)
+            grades = pc.list_flatten(table["grades"]).to_pylist()
+            same_length("grades", len(grades), len(asked))
+            for (query, row), grade in zip(asked, grades, strict=True):
+                judged[query][row] = grade
+            given["queries"], given["relevant"] = list(judged), list(judged.values())
     return Corpus(
         headings.texts_of(table, used["text"]),
         name=name,
@@ -89,6 +104,10 @@ def from_table(
         notices=tuple(notices),
         **extras(given),
     )
+
+
+def text_column_of(table: pa.Table, reading: Reading) -> str:
+    return _roles(table, reading, [])[0]["text"]
 
 
 def _roles(

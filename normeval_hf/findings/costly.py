@@ -3,12 +3,11 @@
 import numpy as np
 
 from normeval_hf.findings.groups import Groups
+from normeval_hf.normalizers.repair import LabelledWords
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
-# The labels of the distinct rows, and the row and the word of each word that occurs in one.
-LabelledWords = tuple[np.ndarray, np.ndarray, np.ndarray]
 _LABELLED_ROWS = 20_000
 _SHUFFLES = 19  # so the largest shuffled score is passed by chance one time in twenty
 
@@ -72,17 +71,7 @@ def _leanings(counts: np.ndarray) -> list[tuple[int, int]]:
 
 
 def labelled_words(original: Original) -> LabelledWords | None:
-    labels = original.corpus.labels
-    if labels is None or labels.unfit or (labels.codes < 0).all():
+    labels, usable = original.corpus.labels, original.corpus.trainable
+    if labels is None or labels.unfit or not usable.any() or len(labels.names) > usable.sum() / 2:
         return None
-    codes = labels.codes
-    rows = original.sample(codes >= 0, _LABELLED_ROWS)
-    words = original.words_at(rows)
-    prints = original.row_hashes[rows]
-    by_content = np.lexsort((codes[rows], prints))
-    distinct = by_content[np.unique(prints[by_content], return_index=True)[1]]
-    place = np.full(len(rows), -1)
-    place[distinct] = np.arange(len(distinct))
-    row = np.repeat(place, words.lengths)
-    cells = np.unique((row << 32 | words.ids)[row >= 0])
-    return codes[rows[distinct]], cells >> 32, cells & 0xFFFFFFFF
+    return original.labelled_words(original.sample(usable, _LABELLED_ROWS))

@@ -12,30 +12,32 @@ from normeval_hf.text.alignment.marks import Spans, marks
 from normeval_hf.text.words import Tokenizer
 
 _TRIES = 20  # rows with the word that are searched for one that also shows the form
+_LETTER = regex.compile(r"\X")
 _EXCERPT, _ALIGNED = 260, 4000  # characters
 
 
 def examples(pair: Pair, entries: list[Entry]) -> list[Example]:
     rows = _rows(pair, entries)
-    wanted = np.unique(np.array(rows, int))
+    wanted = np.unique([r for r, entry in zip(rows, entries, strict=True) if not entry.query])
     original, normalized = (
-        dict(zip(wanted.tolist(), side.texts_at(wanted), strict=True))
+        dict(zip(wanted.tolist(), side.texts_at(wanted.astype(int)), strict=True))
         for side in (pair.original, pair.normalized)
     )
     tokenizer = pair.original.lexicon.tokenizer
     return [
-        _example(row, original[row], normalized[row], entry, tokenizer)
+        _example(row, *(entry.query or (original[row], normalized[row])), entry, tokenizer)
         for entry, row in zip(entries, rows, strict=True)
     ]
 
 
 def _rows(pair: Pair, entries: list[Entry]) -> list[int]:
-    ids = pair.normalized.lexicon.ids
+    ids, tokenizer = pair.normalized.lexicon.ids, pair.original.lexicon.tokenizer
     found = {at: entry.row for at, entry in enumerate(entries) if entry.row is not None}
     waiting = defaultdict(list)
     for at, entry in enumerate(entries):
         if entry.row is None:
-            waiting[ids[entry.words[-1]]].append(at)
+            word = entry.words[-1]  # which a list may give as it is written
+            waiting[ids[tokenizer.fold(word) if tokenizer.folds else word]].append(at)
     batches = zip(
         pair.original.bounds, pair.original.batches(), pair.normalized.batches(), strict=True
     )
@@ -48,9 +50,10 @@ def _rows(pair: Pair, entries: list[Entry]) -> list[int]:
             rows = words.row_of(positions[hits == word][:_TRIES]).tolist()
             outputs = {row: forms.ids[forms.offsets[row] : forms.offsets[row + 1]] for row in rows}
             for at in waiting.pop(word):
-                form = entries[at].form
+                form = (entries[at].form or "").strip()
                 mark = ids.get(form.split()[-1], -1) if form else word
-                showing = [row for row in rows if (mark in outputs[row]) == bool(form)] or rows
+                stays = entries[at].form != ""
+                showing = [row for row in rows if (mark in outputs[row]) == stays] or rows
                 found[at] = start + min(showing, key=lambda row: abs(words.lengths[row] - 10))
         if not waiting:
             break
@@ -72,7 +75,7 @@ def _example(row: int, original: str, normalized: str, entry: Entry, by: Tokeniz
         _excerpt(part, own, own[0][0] if own and entry.words else round(share * len(part)))
         for part, own in zip(parts, spans, strict=True)
     )
-    return Example(row + 1, before, after, (old, new))
+    return Example(row + 1, before, after, (old, new), "query" if entry.query else "row")
 
 
 def _excerpt(text: str, spans: Spans, centre: int) -> tuple[str, Spans]:
@@ -84,7 +87,15 @@ def _excerpt(text: str, spans: Spans, centre: int) -> tuple[str, Spans]:
         start = max(start, text.find(" ", start, centre) + 1)
     if stop < len(text) and (space := text.rfind(" ", centre + 40, stop)) > 0:
         stop = space
+    start, stop = (_letter_start(text, at) for at in (start, stop))
     opening = "… " * (start > 0)
     shift = len(opening) - start
     inside = [(a + shift, b + shift) for a, b in spans if start <= a and b <= stop]
     return opening + text[start:stop] + " …" * (stop < len(text)), inside
+
+
+def _letter_start(text: str, at: int) -> int:
+    """Never between a Bangla letter and its signs."""
+    near = max(0, at - 30)
+    starts = (letter.start() for letter in _LETTER.finditer(text, near, at + 1))
+    return at if at >= len(text) else max(starts, default=at)

@@ -5,6 +5,7 @@ import numpy as np
 from normeval_hf.findings.costly import costly, labelled_words
 from normeval_hf.findings.examples import examples
 from normeval_hf.findings.groups import largest, merged_groups
+from normeval_hf.findings.kept import kept, reasons
 from normeval_hf.findings.losses import lost_negation, lost_protected
 from normeval_hf.findings.results import Finding, FindingList, Findings, Frequencies, WordTable
 from normeval_hf.findings.surface import surface, surface_sizes
@@ -20,9 +21,11 @@ def gather(original: Original, run: Run) -> dict[str, Findings]:
     for name, scored in run.scored.items():
         pair, groups = scored.pair, merged_groups(scored.pair)
         (negation, negations), (protected, words) = lost_negation(pair), lost_protected(pair)
+        why = reasons(pair)
         listings = [
             negations,
             words,
+            kept(why),
             suspicious(pair, groups, by_meaning="irs" in scored.scores),
             costly(pair, groups, labelled),
             largest(pair, groups),
@@ -34,7 +37,7 @@ def gather(original: Original, run: Run) -> dict[str, Findings]:
             for key, title, method, entries in listings
         }
         curve = frequencies(pair.normalized)
-        found[name] = Findings(negation, protected, surface(pair, sizes), curve, lists)
+        found[name] = Findings(negation, protected, surface(pair, sizes), curve, lists, why)
     return found
 
 

@@ -12,7 +12,7 @@ from normeval_hf.findings.results import Loss
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.text.words import WORD, Tokenizer, bare
+from normeval_hf.text.words import EDGE, WORD, Tokenizer, bare
 
 Uses = Counter[tuple[str, str]]  # of each word with each form
 _BLOCK = 10_000
@@ -84,8 +84,7 @@ def term_counts(pair: Pair, terms: set[str]) -> dict[str, tuple[int, int, int | 
     if not terms:
         return {}
     original, fold = pair.original, pair.original.lexicon.tokenizer.fold
-    edge = r"(?:(?<![\w\p{M}])|(?![\w\p{M}]))"  # not between two letters
-    find = regex.compile(rf"{edge}\L<terms>{edge}", terms=terms).findall
+    find = regex.compile(rf"{EDGE}\L<terms>{EDGE}", terms=terms).findall
     found: dict[str, tuple[int, int, int | None]] = {}
     for start in range(0, len(original.texts), _BLOCK):
         texts = original.texts[start : start + _BLOCK].to_pylist()

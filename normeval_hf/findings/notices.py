@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from normeval_hf.core.errors import InputError, counted
+from normeval_hf.core.errors import InputError, counted, joined
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.headings import listed
 from normeval_hf.findings.losses import lost_negation, term_counts
@@ -17,6 +17,8 @@ def notices(panel: Panel, run: Run) -> list[str]:
     return [
         *run.failures.values(),
         *_about_missing(panel),
+        *panel.idle_options(of_others=True),
+        *_about_run(panel, run),
         *_about_corpus(panel),
         *_about_losses(run),
         *own,
@@ -32,6 +34,9 @@ def _about_missing(panel: Panel) -> Iterator[str]:
     corpus = panel.original.corpus
     for name, error in panel.missing.items():
         notice, needs = f"{name.upper()} is missing. {error}", metric.find(name).needs
+        switch = metric.find(name).asked_by
+        if switch and not {switch, "metrics"} & panel.original.options.named:
+            continue
         if needs is None or getattr(corpus, needs) is not None:
             yield notice
         # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
@@ -43,6 +48,15 @@ def _about_missing(panel: Panel) -> Iterator[str]:
             yield notice
 
 
+def _about_run(panel: Panel, run: Run) -> Iterator[str]:
+    options, tested = panel.original.options, any(one.compared for one in panel.metrics.values())
+    if options.ablate and not any(one.pipeline.steps[1:] for one in run.scored.values()):
+        yield "ablate has no effect here. It is for pipelines, such as stopwords+snowball."
+    for option in ("ablate", "baseline"):
+        if option in options.named and not tested:
+            yield f"{option} has no effect here. It needs labels, queries or gold lemmas."
+
+
 def _about_corpus(panel: Panel) -> Iterator[str]:
     original, most = panel.original, panel.original.options.max_rows
     yield from original.corpus.notices
@@ -52,9 +66,14 @@ def _about_corpus(panel: Panel) -> Iterator[str]:
         yield "Lost negation was not checked for this language: there is no list of its negators."
     if blank := int((~original.has_text).sum()):
         yield f"{counted(blank, 'row')} without text: left out."
-    sampled = any("max_rows" in one.settings for one in panel.metrics.values())
+    sampled = [name.upper() for name, one in panel.metrics.items() if "max_rows" in one.takes]
     if most and sampled and most < original.has_text.sum():
-        yield f"IRS and MPD use a sample of {counted(most, 'row')}."
+        yield f"For {joined(sampled)}, a sample of {counted(most, 'row')} was drawn."
+    if tested := original.corpus.test_rows:
+        yield (
+            f"The last {counted(tested, 'row')} are the test set; {original.repeated_test_rows:,} "
+            "of them have the same words as a training row."
+        )
     for one in panel.metrics.values():
         yield from one.notices
 
@@ -84,5 +103,13 @@ def _about_normalizer(scored: Scored) -> Iterator[str]:
             yield f"{name} leaves {counted(blank, 'row')} blank, which counts as erased text."
     if not side.vocabulary:
         yield f"{name} leaves no word at all."
-    elif (forms.word == forms.form).all() and not forms.inserted:
-        yield f"{name} changes no word. Is it meant for this language or column?"
+    elif scored.pipeline.steps and (forms.word == forms.form).all() and not forms.inserted:
+        if side.same_text(scored.pair.original):
+            yield f"{name} changes no word. Is it meant for this language or column?"
+        elif side.lexicon.tokenizer.folds:
+            yield (
+                f"{name} changes only case, punctuation or Unicode spelling. That is not "
+                "measurable with the tokenizer words; use exact."
+            )
+    if scored.pipeline.repair and scored.pipeline.repair.words and scored.pair.unrepaired:
+        yield f"{name} was fitted before. Its repair is learned again here, inside each fold."

@@ -12,11 +12,12 @@ class Loss(Struct, frozen=True):
     total: int
 
 
-class Example(Struct, frozen=True):
+class Example(Struct, frozen=True, omit_defaults=True):
     row: int  # from 1
     original: str
     normalized: str
     marks: tuple[Spans, Spans]  # of the words concerned, on each side
+    of: str = "row"  # or query
 
 
 class Finding(Struct, frozen=True):
@@ -44,6 +45,7 @@ class Findings(Struct, frozen=True):
     surface: Surface
     frequencies: Frequencies
     lists: dict[str, FindingList]
+    kept: dict[str, str] = {}  # by `repair`, and why
 
 
 class WordTable(Struct, frozen=True):

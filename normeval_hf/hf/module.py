@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, filling_cache
-from normeval_hf.core.options import Options
+from normeval_hf.core.options import ONLY_IN_COMPARE, Options
 from normeval_hf.corpus.columns import as_list, as_texts, same_length
 from normeval_hf.corpus.labels import as_labels, label_values
 from normeval_hf.scoring.given_texts import INPUTS, score_texts
@@ -88,9 +88,12 @@ class Module(evaluate.Metric):
 
     @staticmethod
     def _options(given: dict[str, Any]) -> Options:
-        if given.get("metrics") is not None:
-            raise InputError("metrics is an option of compare; a module computes its own metric.")
-        return Options.of(**given)
+        options = Options.of(**given)
+        for name in options.named & set(ONLY_IN_COMPARE):
+            raise InputError(
+                f"{name} is an option of compare; a module scores one pair of columns."
+            )
+        return options
 
     def add(self, *, prediction: Any = None, reference: Any = None, **row: Any) -> None:
         """Add one row."""

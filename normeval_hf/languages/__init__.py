@@ -1,5 +1,7 @@
 """What the package knows of each language: a file for each."""
 
+from collections.abc import Container
+
 from normeval_hf.languages.bangla import Bangla
 from normeval_hf.languages.english import English
 from normeval_hf.languages.language import Language
@@ -15,8 +17,11 @@ class _Unstated(Bangla, English):
     def irregular_lemma(self, word: str) -> str | None:
         return (English if word.isascii() else Bangla).irregular_lemma(self, word)
 
-    def uninflected(self, word: str) -> str:
-        return (English if word.isascii() else Bangla).uninflected(self, word)
+    def bases(self, word: str) -> set[str]:
+        return (English if word.isascii() else Bangla).bases(self, word)
+
+    def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
+        return (English if word.isascii() else Bangla).stands_alone(self, word, vocabulary)
 
 
 _KNOWN = {"bn": Bangla(), "en": English(), "tr": Turkish(), "az": Turkish(), None: _Unstated()}

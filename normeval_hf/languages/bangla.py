@@ -1,6 +1,7 @@
 import unicodedata
+from collections.abc import Container
 
-from normeval_hf.languages.bangla_stems import known_stem
+from normeval_hf.languages.bangla_stems import known_stem, possible_bases
 from normeval_hf.languages.bangla_verbs import negated_verb
 from normeval_hf.languages.language import Language
 
@@ -14,10 +15,11 @@ _UNITS = _words("""
 টি টা টায় টার জন জনের জনকে বছর বছরের বছরে মাস মাসের মাসে দিন দিনের দিনে সপ্তাহ ঘণ্টা ঘন্টা মিনিট সেকেন্ড
 বার টাকা শ শত শো হাজার লাখ লক্ষ কোটি মিলিয়ন কেজি মাইল মিটার কিলোমিটার শতাংশ নম্বর তলা
 """)
+_CASE_LETTERS = tuple(_words("র য় ে"))
 
 
 class Bangla(Language):
-    has_negators = True
+    has_negators = knows_endings = True
     negating_endings = ("না", "নি", "নাই")
     homonyms = dict.fromkeys(_words("নয়"), _UNITS)  # nine
 
@@ -29,5 +31,14 @@ class Bangla(Language):
     def irregular_lemma(self, word: str) -> str | None:
         return known_stem(word)
 
-    def uninflected(self, word: str) -> str:
-        return known_stem(word) or known_stem(word.rstrip("ইও")) or word
+    def bases(self, word: str) -> set[str]:
+        return possible_bases(word)
+
+    def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
+        """A real genitive or locative takes no second case."""
+        if known_stem(word) or not word.endswith(_CASE_LETTERS):
+            return False
+        further = (
+            ("কে", "টি", "টা", "দের") if word.endswith("ে") else ("ের", "কে", "ে", "টি", "টা", "গুলো")
+        )
+        return sum(word + ending in vocabulary for ending in further) > 1

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from normeval_hf.languages.bangla_verbs import negated_verb, verb_stems
+from normeval_hf.languages.bangla_verbs import negated_verb, verb_readings, verb_stems
 
 MIN_SYLLABLES = 2  # of a stem, counted as written: কাজ and বই have two, মা has one
 
@@ -107,6 +107,20 @@ def _stem(word: str) -> str:
         if word in _KNOWN:
             return _KNOWN[word]
     return word
+
+
+def possible_bases(word: str) -> set[str]:
+    """Under every reading of its endings, where `stem` settles on one."""
+    found = {word}
+    for endings in (["ই", "ও"], _TENSES, _CASES, _NUMBERS):
+        suffixes = [ending.lstrip("VC") for ending in endings]
+        open_ = [one for one in found if one not in _KNOWN]
+        found |= {one.removesuffix(suffix) or one for one in open_ for suffix in suffixes}
+    found = {one for one in found if one == word or len(_SYLLABLE(one)) >= MIN_SYLLABLES}
+    found |= {word.rstrip("ইও") or word, word.removesuffix("ে"), *(negated_verb(word) or ())[:1]}
+    return found | {
+        base for one in found for base in (known_stem(one), verb_readings().get(one)) if base
+    }
 
 
 def _stem_as_written(match: regex.Match[str]) -> str:

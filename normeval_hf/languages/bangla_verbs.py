@@ -116,6 +116,19 @@ def verb_stems() -> dict[str, str]:
     return {form: stem for form, stem in stems.items() if form not in others}
 
 
+@cache
+def verb_readings() -> dict[str, str]:
+    """Also the forms that are more often other words, and those of everyday speech."""
+    readings = {form: stem for stem, forms in _paradigms() for form in forms}
+    for noun, present, *_ in map(str.split, _OPEN.strip().splitlines()):
+        readings |= dict.fromkeys(_with(present, *_ASPECT) + _with(present + "ই", *_ASPECT), noun)
+    same = {"আছ": "থাক"}  # which lends it the tenses that it lacks
+    return {
+        unicodedata.normalize("NFC", form): unicodedata.normalize("NFC", same.get(stem, stem))
+        for form, stem in readings.items()
+    }
+
+
 def negated_verb(word: str) -> tuple[str, str] | None:
     """The stem and the negator of a verb that is written together with it: করেনি, পারিনা."""
     for negator in ("নি", "না", "নাই"):

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Container
 
 from normeval_hf.languages.language import Language
 
@@ -7,7 +8,9 @@ _AUXILIARIES = """do does did is are was were has have had ca wo sha ai could wo
 # With the stems of nothing, nobody and nowhere, which still negate.
 _WORDS = "not no never nor neither none cannot without nt nothing noth nobody nobodi nowhere nowher"
 _NEGATORS = {*_WORDS.split(), *(f"{verb}nt" for verb in _AUXILIARIES.split())}
-_ENDING = re.compile(r"(?<=..)(?:ies|ied|ying|ing|ed|es|(?<!s)s|e|(?<![aeiou])y)$")
+_ENDINGS = ["s", "es", "ed", "d", "ing", "er", "r", "est", "st", "n", "en", "'s", "'", "n't"]
+_VARIANTS = "an a, n't nt not, ca can, wo ll will, d would, s re m ai be, ve have"
+_VARIANTS += ", gon go, na ta to, these this, those that, laid lay, forbade forbidden forbid"
 _IRREGULAR = """
 be am is are was were been being, have has had, do does did done, go goes went gone, say said,
 get got gotten, make made, know knew known, think thought, take took taken, see saw seen, come came,
@@ -28,10 +31,11 @@ goose geese, life lives, wife wives, knife knives, leaf leaves, half halves, wol
 we us our, he him his, she her, they them their
 """
 _LEMMAS = {form: group.split()[0] for group in _IRREGULAR.split(",") for form in group.split()}
+_FULL = {form: group.split()[-1] for group in _VARIANTS.split(",") for form in group.split()}
 
 
 class English(Language):
-    has_negators = True
+    has_negators = knows_endings = True
 
     def negates(self, word: str) -> bool:
         return word.endswith("n't") or word.replace("'", "") in _NEGATORS
@@ -39,6 +43,21 @@ class English(Language):
     def irregular_lemma(self, word: str) -> str | None:
         return _LEMMAS.get(word)
 
-    def uninflected(self, word: str) -> str:
-        word = word.removesuffix("'s")
-        return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", _LEMMAS.get(word, word)))
+    def bases(self, word: str) -> set[str]:
+        found = {word, word.partition("'")[0], _FULL.get(word, word)}
+        found |= {re.sub("men$", "man", word), re.sub("(?<=s)es$", "is", word)}
+        for ending in _ENDINGS:
+            for whole in (word, word.removesuffix("'s")):
+                stem = whole.removesuffix(ending)
+                if stem != whole and len(stem) > 1 and (len(ending) > 1 or _fits(stem, ending)):
+                    found |= {stem, re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)}
+                    found |= {f"{stem}e"} if ending == "ing" else set()
+        return found | {_LEMMAS[one] for one in found if one in _LEMMAS}
+
+    def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
+        """Workers shows that worker is no comparative."""
+        return word not in _LEMMAS and word.endswith("er") and f"{word}s" in vocabulary
+
+
+def _fits(stem: str, letter: str) -> bool:
+    return stem.endswith("e") if letter in "drn" else not stem.endswith(letter)

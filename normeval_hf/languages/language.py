@@ -1,10 +1,11 @@
 """What the package can know of a language. This base class is one of which it knows nothing."""
 
+from collections.abc import Container
 from typing import ClassVar
 
 
 class Language:
-    has_negators = False
+    has_negators = knows_endings = False
     negating_endings: tuple[str, ...] = ()
     # A negator that is another word before any of these, such as a number before a unit.
     homonyms: ClassVar[dict[str, frozenset[str]]] = {}
@@ -20,6 +21,10 @@ class Language:
         """For a listed form whose lemma cannot be told from its spelling."""
         return None
 
-    def uninflected(self, word: str) -> str:
-        """Equal for the plain inflections of one word."""
-        return word
+    def bases(self, word: str) -> set[str]:
+        """The words of which it could be a plain inflection, and itself."""
+        return {word}
+
+    def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
+        """Whether it only looks inflected: the corpus has it with a further ending."""
+        return False

@@ -12,11 +12,14 @@ import numpy as np
 import pyarrow as pa
 import regex
 
+from normeval_hf.core.cache import Cache
 from normeval_hf.core.errors import InputError, cause, row_at
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import Options
 from normeval_hf.core.parallel import on_cluster
-from normeval_hf.models.pretrained import Checkpoint
+from normeval_hf.core.progress import waiting
+from normeval_hf.models.pretrained import LIBRARIES, Checkpoint, named_errors
+from normeval_hf.models.sentence_files import read_layout
 
 ENGLISH = "distilbert/distilbert-base-uncased"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -43,20 +46,20 @@ def _vectors_of(
 
 
 class Embedder:
+    """A pretrained model is loaded only when a text is in neither the memo nor the cache."""
+
     def __init__(self, options: Options, corpus: pa.ChunkedArray) -> None:
         self._options = options
         source = default_encoder(options) if options.encoder is None else options.encoder
         self._source = os.fspath(source) if isinstance(source, os.PathLike) else source
-        self._encoder, self._memo = None, {}  # nothing tells whether a user's object has changed
+        self._checkpoint, self._loaded = None, None
+        self._memo, self._cache = {}, Cache(False)  # nothing tells whether an object has changed
         if isinstance(self._source, str):
-            from normeval_hf.models.encoder import load_encoder
-
-            checkpoint = Checkpoint.find("encoder", self._source)
-            self._encoder = load_encoder(checkpoint, options.device, options.precision)
-            self.name = f"{self._source}@{checkpoint.revision}"
-            self._memo = _vectors_of(
-                self.name, options.device, options.precision, fingerprint(corpus)
-            )
+            self._checkpoint = Checkpoint.find("encoder", self._source)
+            self.name = f"{self._source}@{self._checkpoint.revision}"
+            how = self.name, options.device, options.precision
+            self._memo = _vectors_of(*how, fingerprint(corpus))
+            self._cache = Cache(options.cache, "vectors", *how, self.settings(), packages=LIBRARIES)
         elif callable(getattr(source, "encode", None)):
             self.name = type(source).__name__
         else:
@@ -64,12 +67,22 @@ class Embedder:
                 "encoder must be a Hub id, a folder, or an object with .encode(texts)."
             )
 
+    def _encoder(self) -> Any:
+        if self._checkpoint and not self._loaded:
+            with waiting("loading the encoder"):
+                self._loaded = _load(
+                    self._checkpoint, self._options.device, self._options.precision
+                )
+        return self._loaded or self._source
+
     def settings(self) -> dict[str, object]:
-        if self._encoder is None:
+        if self._checkpoint is None:
             return {"encoder": self.name}
+        with named_errors("encoder", self._source):
+            mean_only = read_layout(self._checkpoint.folder).mean_only
         return {
             "encoder": self.name,
-            "pooling": self._encoder.pooling,
+            "pooling": "mean" if mean_only else "sentence-transformers",
             "precision": self._options.precision,
             "transformers": version("transformers"),
         }
@@ -77,20 +90,24 @@ class Embedder:
     def embed(self, texts: list[str]) -> np.ndarray:
         """Unit vectors, a row for each text."""
         new = [text for text in dict.fromkeys(texts) if text not in self._memo]
-        fresh = {}
-        if new:
-            vectors = np.concatenate(list(self._encode(new)))
-            if vectors.ndim != 2 or len(vectors) != len(new) or not np.isfinite(vectors).all():
-                raise InputError(f"encoder {self.name} must give one finite vector for each text.")
-            vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-            fresh = dict(zip(new, vectors, strict=True))
-            if len(self._memo) * vectors[0].nbytes < _MEMO_BYTES:
-                self._memo.update(fresh)
+        stored = self._cache.through(new, self._unit_vectors)
+        fresh = {
+            text: np.frombuffer(one, np.float32) for text, one in zip(new, stored, strict=True)
+        }
+        if new and len(self._memo) * len(stored[0]) < _MEMO_BYTES:
+            self._memo.update(fresh)
         return np.stack([fresh[text] if text in fresh else self._memo[text] for text in texts])
+
+    def _unit_vectors(self, texts: list[str]) -> list[bytes]:
+        vectors = np.concatenate(list(self._encode(texts)))
+        if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
+            raise InputError(f"encoder {self.name} must give one finite vector for each text.")
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+        return [vector.tobytes() for vector in vectors]
 
     def _encode(self, texts: list[str]) -> Iterator[np.ndarray]:
         options = self._options
-        source = self._source if options.scheduler else self._encoder or self._source
+        source = self._source if options.scheduler else self._encoder()
         how = (source, options.device, options.precision, options.batch_size)
         if options.scheduler:
             texts_by_shard = [texts[at : at + _SHARD] for at in range(0, len(texts), _SHARD)]
@@ -100,9 +117,14 @@ class Embedder:
 
     def check_reads(self, texts: list[str], rows: np.ndarray) -> None:
         """A model that drops a script's letters would call any two of its texts alike."""
-        if self._encoder is None or (tokenizer := self._encoder.tokenizer) is None:
-            return
         texts = [text[:2000] for text in texts]
+        passed = f"\0{fingerprint(texts)}"
+        if self._checkpoint and not self._cache.read([passed]):
+            if tokenizer := self._encoder().tokenizer:
+                self._check_letters(tokenizer, texts, rows)
+            self._cache.write({passed: b""})
+
+    def _check_letters(self, tokenizer: Any, texts: list[str], rows: np.ndarray) -> None:
         ids = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
         before, after = (
             np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in side])
@@ -117,13 +139,17 @@ class Embedder:
             )
 
 
+def _load(checkpoint: Checkpoint, device: str | None, precision: str) -> Any:
+    from normeval_hf.models.encoder import load_encoder  # which imports torch
+
+    return load_encoder(checkpoint, device, precision)
+
+
 def _encode(
     texts: list[str], source: Any, device: str | None, precision: str, batch_size: int | None
 ) -> np.ndarray:
     if isinstance(source, str):
-        from normeval_hf.models.encoder import load_encoder
-
-        source = load_encoder(Checkpoint.find("encoder", source), device, precision)
+        source = _load(Checkpoint.find("encoder", source), device, precision)
     sized = batch_size and "batch_size" in inspect.signature(source.encode).parameters
     try:
         vectors = source.encode(texts, batch_size=batch_size) if sized else source.encode(texts)

@@ -20,8 +20,6 @@ _loading = threading.Lock()
 class Encoder:
     """The mean of a transformer's last layer."""
 
-    pooling = "mean"
-
     def __init__(self, checkpoint: Checkpoint, window: int | None, device: Any, dtype: Any) -> None:
         self.tokenizer = checkpoint.load_tokenizer()
         self.model = _load_transformer(checkpoint, dtype).to(device).eval()
@@ -71,8 +69,6 @@ class Encoder:
 
 class SentenceEncoder:
     """A model with its own pooling, dense layers or prompt, run by sentence-transformers."""
-
-    pooling = "sentence-transformers"
 
     def __init__(
         self, checkpoint: Checkpoint, layout: SentenceLayout, device: Any, dtype: Any
@@ -125,20 +121,22 @@ def _load_transformer(checkpoint: Checkpoint, dtype: Any) -> Any:
 
 
 def load_encoder(
-    checkpoint: Checkpoint, device: str | None, precision: str
+    checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool = False
 ) -> Encoder | SentenceEncoder:
     with _loading:
-        return _load(checkpoint, device, precision)
+        return _load(checkpoint, device, precision, through_library)
 
 
 @lru_cache(maxsize=3)  # a folder that was written again has another revision, and is read again
-def _load(checkpoint: Checkpoint, device: str | None, precision: str) -> Encoder | SentenceEncoder:
+def _load(
+    checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool
+) -> Encoder | SentenceEncoder:
     how = pretrained.pick_device(device), pretrained.torch_type(precision)
     with pretrained.loading(checkpoint.role, checkpoint.name):
         layout = read_layout(checkpoint.folder)
     encoder: Encoder | SentenceEncoder
     with torch.random.fork_rng(devices=[]):  # unused heads draw random weights
-        if layout.mean_only and layout.transformer:
+        if layout.mean_only and layout.transformer and not through_library:
             encoder = Encoder(replace(checkpoint, folder=layout.transformer), layout.window, *how)
         else:
             encoder = SentenceEncoder(checkpoint, layout, *how)

@@ -14,6 +14,7 @@ from normeval_hf.models.snapshot import model_folder
 
 # transformers' lazy imports, logging level and weight loading are not safe across threads.
 _loading = threading.RLock()
+LIBRARIES = ("torch", "transformers", "tokenizers", "sentence-transformers")
 _BLANK = 10  # a tokenizer that found no vocabulary has a few entries, and says nothing
 
 
@@ -34,25 +35,30 @@ def quiet() -> Iterator[None]:
 
 
 @contextmanager
-def loading(role: str, name: str) -> Iterator[None]:
+def named_errors(role: str, name: str) -> Iterator[None]:
     try:
-        with quiet():
-            yield
+        yield
     except Exception as error:
         raise InputError(f"{role} {name!r} cannot be loaded: {cause(error)}.") from error
 
 
+@contextmanager
+def loading(role: str, name: str) -> Iterator[None]:
+    with named_errors(role, name), quiet():
+        yield
+
+
 @dataclass(frozen=True)
 class Checkpoint:
-    role: str  # encoder, classifier or normalizer
+    role: str  # the option that names it
     name: str
     folder: Path
     revision: str  # a Hub model's commit, or a digest of a folder's files' sizes and times
 
     @classmethod
-    def find(cls, role: str, name: str) -> "Checkpoint":
-        with loading(role, name):
-            folder = model_folder(name)
+    def find(cls, role: str, name: str, weights: bool = True) -> "Checkpoint":
+        with named_errors(role, name):
+            folder = model_folder(name, weights)
             if not Path(name).expanduser().is_dir():
                 return cls(role, name, folder, folder.name[:8])
             files = sorted(path for level in ("*", "*_*/*") for path in folder.glob(level))
@@ -71,8 +77,9 @@ class Checkpoint:
                 raise InputError(f"{self.folder} has no config.json")
             return self._load("AutoConfig")
 
-    def load_tokenizer(self) -> Any:
-        self.load_config()
+    def load_tokenizer(self, alone: bool = False) -> Any:
+        if not alone:
+            self.load_config()
         with loading(self.role, self.name):
             try:
                 tokenizer = self._load("AutoTokenizer")

@@ -8,6 +8,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from normeval_hf.core.errors import InputError, cause, check_cache
+from normeval_hf.core.progress import waiting
 
 _MODULE_FOLDER = re.compile(r"\.|(\w+_)?\d+_\w+")  # the top, or sentence-transformers' 1_Pooling
 _SAFE_WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors(\.index\.json)?")
@@ -19,7 +20,7 @@ _SETTINGS = re.compile(
 _VOCABULARY = re.compile(r".*(vocab|merges).*\.(txt|json)|.*\.(model|spm|codes|jinja)")
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, weights: bool = True) -> Path:
     """A whole cached copy is used as it is, so the network is needed once."""
     path = Path(name).expanduser()
     if path.is_dir():
@@ -29,11 +30,13 @@ def model_folder(name: str) -> Path:
     if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
         raise InputError("there is no such folder")
     cached, listed = _cached(name)
-    absent = [file for file in _wanted(listed) if not (cached and (cached / file).is_file())]
+    wanted = _wanted(listed, weights)
+    absent = [file for file in wanted if not (cached and (cached / file).is_file())]
     if cached and listed and not absent:
         return cached
     try:
-        return _download(name)
+        with waiting(f"downloading {name}"):
+            return _download(name, weights)
     except Exception as error:
         check_cache(error)
         needed = [file for file in absent if not _VOCABULARY.fullmatch(file)]
@@ -58,13 +61,13 @@ def _cached(name: str) -> tuple[Path | None, list[str]]:
         return folder, []
 
 
-def _download(name: str) -> Path:
+def _download(name: str, weights: bool) -> Path:
     from huggingface_hub import list_repo_files, snapshot_download
 
-    return Path(snapshot_download(name, allow_patterns=_wanted(list_repo_files(name))))
+    return Path(snapshot_download(name, allow_patterns=_wanted(list_repo_files(name), weights)))
 
 
-def _wanted(files: list[str]) -> list[str]:
+def _wanted(files: list[str], weights: bool) -> list[str]:
     """A repository often holds the same weights for several frameworks."""
     paths = [
         path for path in map(PurePosixPath, files) if _MODULE_FOLDER.fullmatch(str(path.parent))
@@ -73,6 +76,6 @@ def _wanted(files: list[str]) -> list[str]:
     return [
         str(path)
         for path in paths
-        for weights in [_SAFE_WEIGHTS if path.parent in safe else _PICKLED_WEIGHTS]
-        if any(kind.fullmatch(path.name) for kind in (weights, _SETTINGS, _VOCABULARY))
+        for own in [_SAFE_WEIGHTS if path.parent in safe else _PICKLED_WEIGHTS]
+        if any(kind.fullmatch(path.name) for kind in (_SETTINGS, _VOCABULARY, *[own] * weights))
     ]

@@ -5,16 +5,21 @@ from typing import Any
 
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.columns import as_texts
-from normeval_hf.normalizers.choose import choose
-from normeval_hf.text.words import Tokenizer
+from normeval_hf.normalizers.choose import Chooser
+from normeval_hf.normalizers.runner import Runner
+
+_USED = {"language", "tokenizer", "protocol", "device", "batch_size", "cache"}
 
 
 def normalize(texts: Any, normalizer: Any, **options: Any) -> list[str]:
     """Apply a normalizer, named as in `compare`. None leaves the texts alone."""
     chosen, column = Options.of(**options), as_texts(texts, "texts")
+    for name in sorted(chosen.named - _USED):
+        advice = " To keep words as they are, add the step keep:PATH." * (name == "protected")
+        warnings.warn(f"{name} has no effect on normalize, only on scores.{advice}", stacklevel=2)
     if normalizer is None:  # what a report recommends when nothing helps
         return list(column.to_pylist())
-    pipeline = choose(normalizer, None, chosen)
+    pipeline = Chooser(None, chosen).pipeline(normalizer)
     for notice in pipeline.notices:
         warnings.warn(notice, stacklevel=2)
-    return list(pipeline.run(column, Tokenizer(chosen)).to_pylist())
+    return list(Runner(chosen).run(pipeline, column).to_pylist())

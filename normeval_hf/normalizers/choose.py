@@ -2,40 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.errors import InputError
 from normeval_hf.core.names import name_of, numbered
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.normalizers import python, ready, seq2seq, table
+from normeval_hf.corpus.headings import has
+from normeval_hf.normalizers import python, ready, specs
+from normeval_hf.normalizers.building import TOOLS, build, rebuilt
 from normeval_hf.normalizers.pipeline import Pipeline
-from normeval_hf.normalizers.steps import Step, WordStep, each
-from normeval_hf.normalizers.tools import (
-    bangla_light,
-    banlemma,
-    bnltk,
-    simplemma,
-    snowball,
-    spacy,
-    wordnet,
-)
-from normeval_hf.text.words import Tokenizer
+from normeval_hf.normalizers.recipe import read_recipe
+from normeval_hf.normalizers.steps import Step
 
-_ADAPTERS = (simplemma, wordnet, spacy, bangla_light, bnltk, banlemma)
-TOOLS = {tool.name: tool for tool in (*snowball.TOOLS, *(one.TOOL for one in _ADAPTERS))}
-PATTERNS = {
-    "truncate:N": "the first N characters of each word; a control",
-    "column:NAME": "already normalized, in a column of the corpus",
-    "file:PATH": "already normalized, row by row in another file",
-    "table:PATH": "a table of words and their forms",
-    "hf:MODEL": "a seq2seq model from word to form",
-    "python:module.function": "your function from text to text, or object with .stem",
-    "snowball:ALGORITHM": "a Snowball algorithm by name, such as dutch_porter",
-}
 Requests = list[tuple[str, Any]]  # the user's name for a normalizer, or "", and what they gave
+_BUILT_IN = ("bangla-light", "snowball")
 
 
 def defaults(language: str | None) -> list[str]:
@@ -53,61 +35,109 @@ def requested(given: Any) -> Requests:
     if isinstance(given, Mapping):
         requests = [(str(name), spec) for name, spec in given.items()]
     else:
-        specs = given if isinstance(given, list | tuple | set) else [given]
-        once = {spec if isinstance(spec, str) else at: spec for at, spec in enumerate(specs)}
-        requests = [("", spec) for spec in once.values()]
+        several = given if isinstance(given, list | tuple | set) else [given]
+        once = {spec if isinstance(spec, str) else at: spec for at, spec in enumerate(several)}
+        requests = [
+            specs.name_and_spec(spec) if isinstance(spec, str) else ("", spec)
+            for spec in once.values()
+        ]
     if not requests:
         raise InputError("normalizers is empty. Name at least one.")
     return requests
 
 
-def columns_in(requests: Requests) -> list[str]:
-    specs = [spec for _, spec in requests if isinstance(spec, str)]
-    return [spec.removeprefix("column:") for spec in specs if spec.startswith("column:")]
+def columns_in(requests: Requests) -> list[list[str]]:
+    names = (specs.column_names(spec.strip()) for _, spec in requests if isinstance(spec, str))
+    return list(filter(None, names))
 
 
-def choose_all(requests: Requests, corpus: Corpus, options: Options) -> list[Pipeline]:
-    requests = requests or requested(defaults(options.language))
-    chosen = [choose(spec, corpus, options, name) for name, spec in requests]
-    names = numbered([one.name for one in chosen], " ")
-    return [replace(one, name=name) for one, name in zip(chosen, names, strict=True)]
+class Chooser:
+    """Builds each step once, so that pipelines share it and its work."""
+
+    def __init__(self, corpus: Corpus | None, options: Options) -> None:
+        self._corpus, self._options = corpus, options
+        self._built: dict[object, tuple[Step, ...]] = {"none": ()}
+
+    def pipelines(self, requests: Requests) -> list[Pipeline]:
+        """The baseline comes first, and need not be among the requests."""
+        requests = requests or requested(defaults(self._options.language))
+        chosen = [self.pipeline(spec, name) for name, spec in requests]
+        names, baseline = numbered([one.name for one in chosen], " "), self._options.baseline
+        chosen = [replace(one, name=name) for one, name in zip(chosen, names, strict=True)]
+        if baseline is not None and baseline not in names:
+            try:
+                chosen.append(self.pipeline(baseline, baseline))
+            except InputError as error:
+                listed = ", ".join(names)
+                raise InputError(
+                    f"baseline is none of the normalizers ({listed}). {error}"
+                ) from None
+        return sorted(chosen, key=lambda one: one.name != baseline)
+
+    def completed(
+        self, chosen: list[Pipeline], default: bool, metrics: list[str]
+    ) -> list[Pipeline]:
+        """Gold lemmas add the unchanged text; labels add a repaired stemmer to the default run."""
+        names, labels = [one.name for one in chosen], self._corpus and self._corpus.labels
+        if default and "mpd" in metrics and labels and not labels.unfit:
+            stemmers = (f"{name}+repair" for name in _BUILT_IN if name in names)
+            chosen = [
+                *chosen[:-1],
+                *(self.pipeline(s) for s in stemmers if s not in names),
+                chosen[-1],
+            ]
+        if "paice" in metrics and all(one.steps for one in chosen) and "none" not in names:
+            chosen = [*chosen, Pipeline("none", ())]
+        return chosen
+
+    def pipeline(self, spec: Any, name: str = "") -> Pipeline:
+        if isinstance(spec, Path):
+            spec = str(spec)
+        if _is_texts(spec):
+            step = ready.from_texts(spec, name or "texts", self._corpus)
+            return Pipeline(name or "texts", (replace(step, name=name or "texts"),))
+        steps = self.steps(spec)
+        own = spec.strip() if isinstance(spec, str) else "+".join(step.name for step in steps)
+        return Pipeline(name or own or "none", steps)
+
+    def steps(self, spec: Any) -> tuple[Step, ...]:
+        if isinstance(spec, Step):
+            return (spec,)
+        if hasattr(spec, "as_steps"):  # a Normalizer
+            return tuple(spec.as_steps(self))
+        if not isinstance(spec, str):
+            return self._once(id(spec), spec)
+        parts = specs.parts(spec, self._is_column)
+        return tuple(step for part in parts for step in self._once(part, part))
+
+    def _once(self, identity: object, spec: Any) -> tuple[Step, ...]:
+        if identity not in self._built:
+            self._built[identity] = self._build(spec)
+        return self._built[identity]
+
+    def _build(self, spec: Any) -> tuple[Step, ...]:
+        if not isinstance(spec, str):
+            return (replace(python.from_object(spec), name=name_of(spec)),)
+        if not spec:
+            raise InputError("A normalizer has an empty step. Put a name on each side of a +.")
+        if not specs.is_saved(spec):
+            return (build(spec, self._corpus, self._options),)
+        recipe = read_recipe(Path(spec).expanduser())
+        self.check_tokenizer(recipe.tokenizer, spec)
+        return rebuilt(recipe, False, recipe.options())
+
+    def check_tokenizer(self, own: Any, name: str) -> None:
+        """Its steps would be given other tokens, and so make other text."""
+        in_place = ("words", "exact")
+        ours = self._options.tokenizer
+        if own != ours and not (own in in_place and ours in in_place):
+            raise InputError(f"{name} was made for the tokenizer {own!r}. Give that as tokenizer.")
+
+    def _is_column(self, name: str) -> bool:
+        table = self._corpus.table if self._corpus else None
+        return table is not None and has(table, name)
 
 
-def choose(spec: Any, corpus: Corpus | None, options: Options, name: str = "") -> Pipeline:
-    if isinstance(spec, str):
-        spec = spec.strip()
-        step = _by_name(spec, corpus, options)
-        return Pipeline(name or spec, (step,), control=spec.startswith("truncate:"))
-    if isinstance(spec, Iterable) and not callable(spec) and not python.word_method(spec):
-        return Pipeline(name or "texts", (ready.from_texts(spec, name or "texts", corpus),))
-    return Pipeline(name or name_of(spec), (python.from_object(spec),))
-
-
-def _by_name(spec: str, corpus: Corpus | None, options: Options) -> Step:
-    if spec in TOOLS:
-        return TOOLS[spec].step(options)
-    kind, _, argument = spec.partition(":")
-    match kind if argument else None:
-        case "truncate":
-            if not argument.isdecimal() or not int(argument):
-                raise InputError(f"{spec}: N must be a whole number of 1 or more.")
-            return WordStep(each(itemgetter(slice(int(argument)))), f"first-{argument}")
-        case "column":
-            return ready.from_column(argument, corpus)
-        case "file":
-            return ready.from_file(Path(argument).expanduser(), corpus)
-        case "table":
-            return table.from_file(argument, Tokenizer(options))
-        case "python":
-            return python.from_path(argument)
-        case "snowball":
-            return snowball.algorithm(argument)
-        case "hf":
-            return seq2seq.from_model(argument, options)
-    if "," in spec and spec.partition(",")[0] in TOOLS:
-        raise InputError(f"{spec!r} is several normalizers. Name each on its own (-n A -n B).")
-    if len(spec.split()) > 1:
-        raise InputError(
-            'normalizers holds texts. Name them in a dict: {"mine": normalized_texts}.'
-        )
-    raise unknown("normalizer", spec[:80], [*TOOLS, *PATTERNS])
+def _is_texts(spec: Any) -> bool:
+    code = isinstance(spec, str) or callable(spec) or python.word_method(spec)
+    return isinstance(spec, Iterable) and not code

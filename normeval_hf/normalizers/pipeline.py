@@ -1,54 +1,56 @@
 """A normalizer is a named pipeline of steps."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-
-import pyarrow as pa
+from dataclasses import dataclass, replace
 
 from normeval_hf.core.errors import InputError
-from normeval_hf.normalizers.steps import ReadyStep, Step, StepFailed, WordStep
-from normeval_hf.text.rewrite import Rewriter
-from normeval_hf.text.words import Tokenizer
+from normeval_hf.normalizers.keeping import Keep, Restoring
+from normeval_hf.normalizers.steps import ReadyStep, Step
 
 
 @dataclass(frozen=True)
 class Pipeline:
     name: str
     steps: tuple[Step, ...]
-    control: bool = False  # a yardstick, which is never recommended
+
+    def __post_init__(self) -> None:
+        if self.steps and isinstance(self.steps[0], Restoring):
+            step = self.steps[0].name
+            raise InputError(f"{step} works on the steps before it, as in snowball+{step}.")
+        if any(isinstance(step, ReadyStep) for step in self.steps[1:]):
+            raise InputError(f"{self.name}: text that is already normalized can only come first.")
+        if sum(map(_learns, self.steps)) > 1:
+            raise InputError(f"{self.name}: a pipeline can have one repair.")
+
+    @property
+    def control(self) -> bool:
+        """A yardstick, which is never recommended."""
+        return not self.steps or any(step.name.startswith("truncate:") for step in self.steps)
+
+    @property
+    def is_ready_made(self) -> bool:
+        return any(isinstance(step, ReadyStep) for step in self.steps)
 
     @property
     def notices(self) -> list[str]:
-        return [one for step in self.steps if isinstance(step, WordStep) for one in step.notices]
+        return [notice for step in self.steps for notice in step.notices]
 
-    def rewriter(self, tokenizer: Tokenizer) -> Rewriter | None:
-        """If every step maps words, the whole pipeline is one table of words and forms."""
-        if not all(isinstance(step, WordStep) for step in self.steps):
-            return None
+    @property
+    def repair(self) -> Keep | None:
+        return next((step for step in self.steps if isinstance(step, Keep) and step.learned), None)
 
-        def forms_of(words: list[str]) -> list[str]:
-            first, *others = self.steps
-            assert isinstance(first, WordStep)
-            with self._named():
-                forms = pa.chunked_array([first.forms_of(words)], pa.large_string())
-            return list(Pipeline(self.name, tuple(others)).run(forms, tokenizer).to_pylist())
+    def before(self, step: Step) -> "Pipeline":
+        return replace(self, steps=self.steps[: self.steps.index(step)])
 
-        return Rewriter(forms_of, tokenizer)
+    def with_repair(self, words: tuple[str, ...]) -> "Pipeline":
+        steps = (replace(step, words=words) if _learns(step) else step for step in self.steps)
+        return replace(self, steps=tuple(steps))
 
-    def run(self, texts: pa.ChunkedArray, tokenizer: Tokenizer) -> pa.ChunkedArray:
-        with self._named():
-            for step in self.steps:
-                if isinstance(step, WordStep):
-                    done = Rewriter(step.forms_of, tokenizer).rewrite(texts.to_pylist())
-                    texts = pa.chunked_array([done], pa.large_string())
-                else:
-                    texts = step.texts if isinstance(step, ReadyStep) else step.run(texts)
-        return texts
+    def without(self, at: int) -> "Pipeline":
+        steps = [*self.steps[:at], *self.steps[at + 1 :]]
+        while steps and isinstance(steps[0], Restoring):  # with nothing before it, it does nothing
+            del steps[0]
+        return Pipeline(f"{self.name} without {self.steps[at].name}", tuple(steps))
 
-    @contextmanager
-    def _named(self) -> Iterator[None]:
-        try:
-            yield
-        except StepFailed as error:
-            raise InputError(f"{self.name} {error}") from error.__cause__
+
+def _learns(step: Step) -> bool:
+    return isinstance(step, Keep) and step.learned

@@ -24,7 +24,7 @@ def word_method(thing: Any) -> Any:
 
 def from_object(thing: Any) -> WordStep | TextStep:
     """A function gets whole texts, unless its parameter is called `word` or `token`."""
-    name = name_of(thing)
+    given, name = thing, name_of(thing)
     try:
         thing = thing() if isinstance(thing, type) else thing
     except Exception as error:
@@ -36,17 +36,43 @@ def from_object(thing: Any) -> WordStep | TextStep:
     with suppress(TypeError, ValueError, OSError):  # compiled functions have neither of the two
         by_word |= next(iter(inspect.signature(function).parameters), None) in ("word", "token")
         source = inspect.getsource(function)
-    return (WordStep if by_word else TextStep)(each(function), fingerprint(source), foreign=True)
+    kind = WordStep if by_word else TextStep
+    return kind(each(function), fingerprint(source), foreign=True, spec=_importable(given))
+
+
+def _importable(thing: Any) -> str | None:
+    module = getattr(thing, "__module__", None) or "builtins"
+    name = f"{module}.{getattr(thing, '__qualname__', '')}"
+    with suppress(Exception):
+        if module != "__main__" and pkgutil.resolve_name(name) is thing:
+            return f"python:{name}"
+    return None
 
 
 def from_path(target: str) -> WordStep | TextStep:
-    """`package.module.name`, also in the working directory, or `path/to/file.py:name`."""
-    script = _Script(target, Path.cwd())
-    return replace(script.step, mapper=script)
+    mapper = _Mapper(Script(target, Path.cwd()))
+    return replace(mapper.step, mapper=mapper)
 
 
-class _Script:
-    """Only its own code sees the modules of its folder, so two versions of a stemmer stay two."""
+class _Mapper:
+    def __init__(self, script: "Script") -> None:
+        self._script = script
+        with script.at_home():
+            self.step = from_object(script.thing)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Mapper, (self._script,)
+
+    def __call__(self, items: list[str]) -> Iterator[Any]:
+        with self._script.at_home():
+            yield from self.step.mapper(items)
+
+
+class Script:
+    """`package.module.name`, also in the working directory, or `path/to/file.py:name`.
+
+    Only its own code sees the modules of its folder, so two versions of a stemmer stay two.
+    """
 
     def __init__(self, target: str, start: Path) -> None:
         self._given, self._modules = (target, start), dict[str, ModuleType]()
@@ -54,24 +80,20 @@ class _Script:
         path = start / Path(f"{file}.py").expanduser()
         self._folder = path.parent.resolve()
         try:
-            with self._at_home():
+            with self.at_home():
                 if file:
                     script = SimpleNamespace(**runpy.run_path(str(path)))
-                    self.step = from_object(reduce(getattr, name.split("."), script))
+                    self.thing: Any = reduce(getattr, name.split("."), script)
                 else:
-                    self.step = from_object(pkgutil.resolve_name(target))
+                    self.thing = pkgutil.resolve_name(target)
         except (Exception, SystemExit) as error:
             raise InputError(f"python:{target} could not be loaded: {cause(error)}.") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Script, self._given
-
-    def __call__(self, items: list[str]) -> Iterator[Any]:
-        with self._at_home():
-            yield from self.step.mapper(items)
+        return Script, self._given
 
     @contextmanager
-    def _at_home(self) -> Iterator[None]:
+    def at_home(self) -> Iterator[None]:
         before = set(sys.modules)
         sys.path.insert(0, str(self._folder))
         sys.modules.update({k: module for k, module in self._modules.items() if k not in before})

@@ -7,13 +7,14 @@ from typing import Any
 from normeval_hf.core.options import Options
 from normeval_hf.models.pretrained import Checkpoint, pick_device, quiet
 from normeval_hf.normalizers.steps import WordStep
+from normeval_hf.normalizers.tools.tool import versions
 
 
 def from_model(name: str, options: Options) -> WordStep:
     checkpoint = Checkpoint.find("normalizer", name)
     _load(checkpoint, options.device)
     generate = partial(_generate, checkpoint, options.device, options.batch_size or 128)
-    return WordStep(generate, checkpoint.revision)
+    return WordStep(generate, f"{checkpoint.revision}+{versions('transformers')}", slow=True)
 
 
 @lru_cache(maxsize=2)

@@ -24,12 +24,18 @@ def from_file(argument: str, tokenizer: Tokenizer) -> WordStep:
             f"{path} seems to give the lemma first, which would turn {example[0]!r} into "
             f"{example[1]!r}. Say which it is: table:{path}:form,word or table:{path}:word,form."
         )
+    return from_rows(tuple(rows), tokenizer, path.name)
+
+
+def from_rows(
+    rows: tuple[tuple[str, str], ...], tokenizer: Tokenizer, name: str = "table"
+) -> WordStep:
     forms = dict(reversed(rows))  # a word's first form stands
     ambiguous = {word for word, form in rows if forms[word] != form}
     erased = [word for word, form in reversed(forms.items()) if not form]
     phrases = [word for word in reversed(forms) if len(tokenizer.spellings(word)) > 1]
     notices = [
-        f"{path.name}: {counted(len(words), 'word')} {what}, such as {words[0]!r}."
+        f"{name}: {counted(len(words), 'word')} {what}, such as {words[0]!r}."
         for words, what in (
             (sorted(ambiguous), "with several forms took the first"),
             (erased, "with a blank form will be erased"),
@@ -39,10 +45,12 @@ def from_file(argument: str, tokenizer: Tokenizer) -> WordStep:
     ]
     # An entry that is already folded beats its other spellings.
     folded = (
-        {tokenizer.fold(w): form for w, form in reversed(rows)} | forms if tokenizer.folds else {}
+        {tokenizer.fold(w): form for w, form in reversed(rows)} | forms
+        if tokenizer.in_place
+        else {}
     )
     look_up = partial(_look_up, forms, folded, tokenizer)
-    return WordStep(look_up, fingerprint(rows)[:8], notices=tuple(notices))
+    return WordStep(look_up, fingerprint(rows)[:8], forms=rows, notices=tuple(notices))
 
 
 def _look_up(

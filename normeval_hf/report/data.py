@@ -6,9 +6,11 @@ from typing import Annotated, Any, Final, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
 from normeval_hf.findings.results import Findings, Frequencies, WordTable
+from normeval_hf.normalizers.recipe import Recipe
 
 FORMAT: Final = 2
 
@@ -24,6 +26,16 @@ class CorpusFacts(Struct, frozen=True):
     vocabulary: int
     columns: dict[str, str]
     frequencies: Annotated[Frequencies, Meta(min_length=1)]
+    test_rows: int = 0
+    test_rows_in_training: int = 0
+
+
+class CurvePoint(Struct, frozen=True):
+    rows: int
+    change: float
+    low: float
+    high: float
+    p_value: float
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +46,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     control: bool
     p_adjusted: float | None = None
     detectable: float | None = None
+    curve: list[CurvePoint] | None = None
 
     def flat(self) -> dict[str, Any]:
         """As users get it, and as it is saved."""
@@ -45,12 +58,15 @@ class Column(Struct, frozen=True):
     key: str
     heading: str
     format: Annotated[str, Meta(pattern=r"^\+?\.\d[ef]$")]
+    better: int = 0
 
 
 class MetricLayout(Struct, frozen=True):
     name: str
     table: str
     columns: list[Column]
+    intervals: list[Column] = []
+    glossary: dict[str, str] = {}
 
 
 class Layout(Struct, frozen=True):
@@ -60,6 +76,7 @@ class Layout(Struct, frozen=True):
     parts: list[str]
     margin: float
     max_anld: float
+    baseline: str | None = None
 
 
 class Summary(Struct, frozen=True):
@@ -71,11 +88,14 @@ class Summary(Struct, frozen=True):
     recommendation: Recommendation
     failures: dict[str, str]
     layout: Layout
+    pairwise: list[Table] = []
+    ablation: Table | None = None
 
 
 class Details(Struct, frozen=True):
     findings: dict[str, Findings]
     words: dict[str, WordTable]
+    normalizers: dict[str, Recipe | str] = {}  # fitted; or why one cannot be saved
 
 
 def saved(summary: Summary, details: Details) -> dict[str, Any]:

@@ -12,6 +12,10 @@ def from_format_1(data: dict[str, Any]) -> dict[str, Any]:
     results = data["results"].values()
     ran = [task for task in ("retrieval", "mpd") if any(task in one for one in results)]
     data["layout"]["task"] = next(iter(ran), None)
+    tools = [one["verdict"] for one in results if not one["control"]]
+    settled = tools and set(tools) <= {"neutral", "harmful"}
+    advice = data["recommendation"]
+    advice["decision"] = "use" if advice["normalizer"] else "leave" if settled else "undecided"
     tokenizer = Tokenizer(Options(language=data["corpus"]["language"]))
     for findings in data["findings"].values():
         for entry in (one for listing in findings["lists"].values() for one in listing["entries"]):

@@ -29,4 +29,10 @@ def score_texts(
         raise NotApplicable(f"{name} cannot be computed. {error}")
     notices = [notice for one in panel.metrics.values() for notice in one.notices]
     notices += fields["labels"].notices if "labels" in fields else ()
-    return scored.values | scored.details, notices
+    notices += panel.idle_options(of_others=False)  # which `combine` gives to every module
+    curves = {
+        f"{name}_curve": [{"rows": rows, **one.values(name)} for rows, one in score.curve.items()]
+        for name, score in scored.scores.items()
+        if score.curve
+    }
+    return scored.values | curves | scored.details, notices

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, cast
 
 from normeval_hf.core import catalog
@@ -10,6 +10,7 @@ from normeval_hf.core.significance import Effect
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
+ENCODER_OPTIONS = ("encoder", "device", "precision", "batch_size", "scheduler")
 LISTED = 10  # entries in each of a report's lists
 
 
@@ -20,6 +21,7 @@ class Entry(NamedTuple):
     form: str | None
     note: str
     row: int | None = None  # or the example itself
+    query: tuple[str, str] | None = None  # or a query, before and after; `row` is then its number
 
 
 class Listing(NamedTuple):
@@ -33,6 +35,7 @@ class Column(NamedTuple):
     key: str
     heading: str
     format: str = ".3f"
+    better: int = 0  # 1 if higher is, -1 if lower is
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Score:
     values: dict[str, float]
     details: Callable[[], dict[str, Any]] = dict
     listings: Callable[[], list[Listing]] = list
-    effect: Effect | None = None  # a task's
+    effects: dict[str, Effect] = field(default_factory=dict)  # by their keys among the values
+    curve: dict[int, Effect] = field(default_factory=dict)  # by the number of training rows
 
 
 class Metric(ABC):
@@ -50,13 +54,20 @@ class Metric(ABC):
     order: ClassVar[int]  # its place in a report
     table: ClassVar[str] = "Text"  # metrics with the same table share one
     columns: tuple[Column, ...]
+    intervals: tuple[Column, ...] = ()  # those to show again, with their intervals
+    glossary: ClassVar[dict[str, str]] = {}  # what each heading means, and which way is better
     needs: ClassVar[str | None] = None  # a field of the corpus: labels, lemmas or queries
+    asked_by: ClassVar[str | None] = None  # an option, without which no one misses it
     uses: ClassVar[tuple[str, ...]] = ()
+    takes: ClassVar[tuple[str, ...]] = ()  # the options that it can use
+    compared: ClassVar[tuple[str, ...]] = ()  # its effects that get a pairwise table
+    cost: float = 1  # its rough share of a run's time
 
     def __init__(self, original: Original) -> None:
         self.original, self.options = original, original.options
         self.settings: dict[str, object] = {}  # for the signature
         self.notices: list[str] = []
+        self.idle: dict[str, str] = {}  # options that it takes but does not use here, and why
         self.set_up()
 
     def set_up(self) -> None:  # noqa: B027 (most metrics need none)
@@ -68,9 +79,11 @@ class Metric(ABC):
 
 
 class Task(Metric):
-    """A downstream task. Its score has an `Effect`: both sides' paired scores, and their test."""
+    """A downstream task. Its score has an `Effect` under its own name, which gives the verdict."""
 
-    precedence: ClassVar[int]  # of the tasks that ran, the highest gives the verdict
+    precedence: int  # of the tasks that ran, the highest decides
+    subject: str  # the model for which its advice holds
+    size: tuple[int, str]  # how much evidence there is, and of what: rows or queries
 
 
 def find(name: str) -> type[Metric]:

@@ -10,6 +10,8 @@ from normeval_hf.core.options import Options
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.models.embedder import Embedder
+from normeval_hf.normalizers.repair import LabelledWords
+from normeval_hf.normalizers.runner import Runner
 from normeval_hf.text.boundaries import check_words
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.scripts import check_script
@@ -20,7 +22,7 @@ from normeval_hf.text.words import Tokenizer
 class Original(TokenizedTexts):
     def __init__(self, corpus: Corpus, options: Options) -> None:
         super().__init__(corpus.texts, Lexicon(Tokenizer(options)))
-        self.corpus, self.options = corpus, options
+        self.corpus, self.options, self.runner = corpus, options, Runner(options)
         check_words(self)
         self.script_notice = check_script(self, options.language, options.script)
 
@@ -42,6 +44,23 @@ class Original(TokenizedTexts):
             return rows
         rows = rows[np.argsort(self.row_hashes[rows], kind="stable")]
         return np.sort(np.random.default_rng(self.options.seed).choice(rows, most, replace=False))
+
+    def labelled_words(self, rows: np.ndarray) -> LabelledWords:
+        """Copies of a row count once, and their order comes from content alone."""
+        assert self.corpus.labels is not None
+        labels = self.corpus.labels.codes[rows]
+        keys = np.column_stack([self.row_hashes[rows], labels])
+        distinct = np.unique(keys, axis=0, return_index=True)[1]
+        words = self.words_at(rows).take(distinct)
+        cells = np.unique(np.repeat(np.arange(len(distinct)), words.lengths) << 32 | words.ids)
+        return LabelledWords(labels[distinct], cells >> 32, cells & 0xFFFFFFFF)
+
+    @cached_property
+    def repeated_test_rows(self) -> int:
+        """Those whose words are also a training row's."""
+        first = len(self.texts) - self.corpus.test_rows
+        tested = self.row_hashes[first:][self.has_text[first:]]
+        return int(np.isin(tested, self.row_hashes[:first]).sum())
 
     @cached_property
     def embedder(self) -> Embedder:

@@ -1,22 +1,26 @@
 """The metrics of one run, set up for its corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from normeval_hf import __version__
+from normeval_hf.core import catalog, progress
 from normeval_hf.core.errors import InputError, NotApplicable
 from normeval_hf.core.names import name_of
-from normeval_hf.core.progress import Watcher, watched
 from normeval_hf.normalizers.pipeline import Pipeline
+from normeval_hf.normalizers.steps import Step
 from normeval_hf.scoring import metric
 from normeval_hf.scoring.metric import Metric, Score, Task
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
+_NORMALIZING = 3  # its rough cost, beside the metrics'
+
 
 @dataclass(frozen=True)
 class Scored:
+    pipeline: Pipeline  # as it was asked for; the pair has it fitted
     pair: Pair
     scores: dict[str, Score] = field(default_factory=dict)
     values: dict[str, float] = field(default_factory=dict)  # of the metrics that were asked for
@@ -27,6 +31,7 @@ class Scored:
 @dataclass
 class Run:
     scored: dict[str, Scored] = field(default_factory=dict)
+    by_steps: dict[tuple[Step, ...], Scored] = field(default_factory=dict)  # with those of `ablate`
     failures: dict[str, str] = field(default_factory=dict)
     interrupted: bool = False
 
@@ -52,12 +57,16 @@ class Panel:
         if name not in self.metrics:
             self.metrics[name] = kind(self.original)
 
-    def score(self, normalizer: Pipeline) -> Scored:
-        done = Scored(Pair(self.original, normalizer))
-        for name, one in self.metrics.items():
+    def score(self, normalizer: Pipeline, names: Sequence[str] | None = None) -> Scored:
+        chosen = {name: self.metrics[name] for name in (self.metrics if names is None else names)}
+        total = _NORMALIZING + sum(one.cost for one in chosen.values())
+        with progress.part(_NORMALIZING / total):
+            done = Scored(normalizer, Pair(self.original, normalizer))
+        for name, one in chosen.items():
             used = {other: done.scores[other].values[other] for other in one.uses}
             try:
-                done.scores[name] = score = one.score(done.pair, used)
+                with progress.part(one.cost / total):
+                    done.scores[name] = score = one.score(done.pair, used)
             except NotApplicable as error:
                 done.missing[name] = error
                 continue
@@ -68,33 +77,61 @@ class Panel:
                 done.details[f"{name}_details"] = about | score.details()
         return done
 
-    def score_all(self, normalizers: list[Pipeline], progress: Watcher | None) -> Run:
+    def score_all(self, normalizers: list[Pipeline]) -> Run:
         """Neither one normalizer's failure nor Ctrl-C loses the others."""
-        run = Run()
-        for at, one in enumerate(normalizers):
+        run, every = Run(), [*normalizers, *self._ablated(normalizers)]
+        tasks = [name for name, one in self.metrics.items() if one.compared]
+        for at, one in enumerate(every):
             try:
-                with watched(progress, one.name, still_to_come=len(normalizers) - at - 1):
-                    scored = self.score(one)
-                    _ = scored.pair.forms  # every report needs them, and aligning can take long
-                run.scored[one.name] = scored
+                # The first also does the original text's work.
+                with progress.part((1 + (at == 0)) / (len(every) + 1), one.name):
+                    scored = self.score(one, None if at < len(normalizers) else tasks)
+                    if at < len(normalizers):
+                        _ = scored.pair.forms  # every report needs them, and aligning can take long
+                        run.scored[one.name] = scored
+                run.by_steps[one.steps] = scored
             except InputError as error:
+                if one.name == self.original.options.baseline:
+                    raise
                 run.failures[one.name] = str(error)
             except KeyboardInterrupt:
                 if not run.scored:
                     raise
-                run.failures |= {n.name: f"{n.name} was interrupted." for n in normalizers[at:]}
+                run.failures |= {n.name: f"{n.name} was interrupted." for n in every[at:]}
                 run.interrupted = True
                 break
         if not run.scored:
             raise InputError(" ".join(dict.fromkeys(run.failures.values())))
         return run
 
+    def _ablated(self, normalizers: list[Pipeline]) -> list[Pipeline]:
+        whole = normalizers if self.original.options.ablate else []
+        shorter = [
+            one.without(at) for one in whole if one.steps[1:] for at in range(len(one.steps))
+        ]
+        known = {one.steps for one in normalizers}
+        return list({one.steps: one for one in shorter if one.steps not in known}.values())
+
     def deciding_task(self, run: Run) -> str | None:
-        ran = {name for one in run.scored.values() for name in one.scores}
+        baseline = self.original.options.baseline
+        tested = [run.scored[baseline]] if baseline else run.scored.values()
+        ran = {name for one in tested for name in one.scores}
         ranks = {
             n: m.precedence for n, m in self.metrics.items() if isinstance(m, Task) and n in ran
         }
         return max(ranks, key=ranks.__getitem__, default=None)
+
+    def idle_options(self, of_others: bool) -> Iterator[str]:
+        """Each option that the user gave and no metric of this run uses."""
+        for option in sorted(self.original.options.named):
+            takers = [one for one in self.metrics.values() if option in one.takes]
+            owners = [name for name in catalog.metric_names() if of_others and not takers]
+            owners = [name for name in owners if option in metric.find(name).takes]
+            reasons = [one.idle[option] for one in self.metrics.values() if option in one.idle]
+            if owners:
+                reasons.insert(0, f"It is for {' or '.join(owners)}, which did not run.")
+            if owners or (takers and all(option in one.idle for one in takers)):
+                yield f"{option} has no effect here. {' '.join(reasons[:2])}"
 
     def signature(self, pairs: list[Pair], **more: object) -> str:
         options = self.original.options
@@ -103,7 +140,7 @@ class Panel:
             "normeval-hf": __version__,
             "corpus": self.original.corpus.fingerprint[:8],
             "tokenizer": tokenizer if isinstance(tokenizer, str) else name_of(tokenizer),
-            "language": "-".join(filter(None, [options.language, options.script])) or "none",
+            "language": options.language_tag or "none",
         }
         for one in self.metrics.values():
             settings |= one.settings

@@ -19,7 +19,7 @@ def check_words(side: TokenizedTexts) -> None:
     counts = side.counts
     if not counts.any():
         raise InputError("The original texts have no words: every row is empty or punctuation.")
-    if not side.lexicon.tokenizer.folds:
+    if not side.lexicon.tokenizer.in_place:
         return
     words, letters = pa.array(side.lexicon.words), counts * side.lexicon.each(len)
     for name, (script, longest_mean) in _UNSPACED.items():

@@ -60,15 +60,16 @@ class Lexicon:
         return list(map(self.id, self.tokenizer.words(text)))
 
     def read_chunks(self, chunks: list[str]) -> np.ndarray:
-        """The number of each of these distinct chunks."""
+        """The number of each of these chunks."""
         numbers = np.fromiter(map(self.chunks.get, chunks, repeat(-1)), np.int64, len(chunks))
         for at in np.flatnonzero(numbers < 0).tolist():
-            chunk = chunks[at]  # a function's tokens are words already
-            self._chunk_words.extend(
-                [self.id(chunk)] if callable(self.tokenizer.rule) else self.ids_in(chunk)
-            )
-            self._chunk_starts.append(len(self._chunk_words))
-            numbers[at] = self.chunks[chunk] = len(self.chunks)
+            chunk = chunks[at]
+            if chunk not in self.chunks:
+                self._chunk_words.extend(  # a function's tokens are words already
+                    [self.id(chunk)] if callable(self.tokenizer.rule) else self.ids_in(chunk)
+                )
+                self._chunk_starts.append(len(self._chunk_words))
+            numbers[at] = self.chunks.setdefault(chunk, len(self.chunks))
         return numbers
 
     def chunk_words(self) -> Rows:

@@ -1,36 +1,78 @@
-"""Replacing the words of texts by their forms, asking for each distinct spelling once."""
+"""Rewriting texts by what is made of each distinct word, or each distinct chunk between spaces."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import chain
 
-from normeval_hf.text.words import WORD, Tokenizer, has_letter
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-FormsOf = Callable[[list[str]], Sequence[str]]
+from normeval_hf.text.tokenized import batch_bounds
+from normeval_hf.text.words import WORD, Tokenizer, has_letter, words_of
+
+Stage = Callable[[list[str]], list[str]]  # from pieces of text to what becomes of them
+
+
+class WordStage:
+    """Puts forms in the place of words, and asks for each distinct spelling once."""
+
+    def __init__(self, forms_of: Stage, tokenizer: Tokenizer) -> None:
+        self._forms_of, self._tokenizer = forms_of, tokenizer
+        self._forms: dict[str, str] = {}
+
+    def __len__(self) -> int:
+        return len(self._forms)
+
+    def of_words(self, words: list[str]) -> list[str]:
+        self._learn(words)
+        return list(map(self._forms.__getitem__, words))
+
+    def _learn(self, words: Iterable[str]) -> None:
+        new = [word for word in dict.fromkeys(words) if word not in self._forms]
+        asked = list(filter(has_letter, new)) if self._tokenizer.in_place else new
+        answers = dict(zip(asked, self._forms_of(asked), strict=True)) if asked else {}
+        self._forms.update((word, answers.get(word, word)) for word in new)
+
+    def __call__(self, texts: list[str]) -> list[str]:
+        forms = self._forms
+        if not self._tokenizer.in_place:
+            rows = list(map(self._tokenizer.spellings, texts))
+            self._learn(chain.from_iterable(rows))
+            return [" ".join(filter(None, map(forms.__getitem__, row))) for row in rows]
+        self._learn(word for text in texts if text not in forms for word in words_of(text))
+        return [
+            forms[text] if text in forms else WORD.sub(lambda word: forms[word[0]], text)
+            for text in texts
+        ]
 
 
 class Rewriter:
-    def __init__(self, forms_of: FormsOf, tokenizer: Tokenizer) -> None:
-        self._forms_of, self._tokenizer = forms_of, tokenizer
-        self.forms: dict[str, str] = {}
-        self._chunks: dict[str, str] = {}
+    """Steps that need no context. `of_words` is given if they change nothing but words."""
 
-    def learn(self, spellings: Iterable[str]) -> None:
-        new = [word for word in dict.fromkeys(spellings) if word not in self.forms]
-        asked = list(filter(has_letter, new)) if self._tokenizer.folds else new
-        answers = dict(zip(asked, self._forms_of(asked), strict=True)) if asked else {}
-        self.forms.update((word, answers.get(word, word)) for word in new)
+    def __init__(self, stage: Stage, tokenizer: Tokenizer, of_words: Stage | None) -> None:
+        self._stage, self._tokenizer, self._chunks = stage, tokenizer, dict[str, str]()
+        self.by_word, self.of_words = of_words is not None, of_words or self.of_chunks
 
-    def rewrite(self, texts: list[str]) -> list[str]:
-        spellings, forms = self._tokenizer.spellings, self.forms
-        if not self._tokenizer.folds:
-            rows = list(map(spellings, texts))
-            self.learn(chain.from_iterable(rows))
-            return [" ".join(filter(None, map(forms.__getitem__, row))) for row in rows]
-        rows = [text.split(" ") for text in texts]
-        new = [one for one in dict.fromkeys(chain.from_iterable(rows)) if one not in self._chunks]
-        self.learn(word for chunk in new if chunk not in forms for word in spellings(chunk))
-        self._chunks.update(
-            (chunk, forms[chunk] if chunk in forms else WORD.sub(lambda w: forms[w[0]], chunk))
-            for chunk in new
-        )
-        return [" ".join(map(self._chunks.__getitem__, row)) for row in rows]
+    def of_chunks(self, chunks: list[str]) -> list[str]:
+        new = [chunk for chunk in dict.fromkeys(chunks) if chunk not in self._chunks]
+        self._chunks.update(zip(new, (one.strip(" ") for one in self._stage(new)), strict=True))
+        return list(map(self._chunks.__getitem__, chunks))
+
+    def rewrite(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        batches = (texts[start:stop].combine_chunks() for start, stop in batch_bounds(texts))
+        return pa.chunked_array(map(self._batch, batches), pa.large_string())
+
+    def _batch(self, texts: pa.Array) -> pa.Array:
+        if callable(self._tokenizer.rule):
+            return pa.array(self._stage(texts.to_pylist()), pa.large_string())
+        rows = pc.split_pattern(texts, " ")
+        coded = pc.dictionary_encode(rows.values)
+        done = pa.array(self.of_chunks(coded.dictionary.to_pylist()), pa.large_string())
+        # A chunk that is emptied takes its space with it.
+        stays = pc.binary_length(done).to_numpy() > 0
+        if self._tokenizer.in_place:
+            stays |= pc.binary_length(coded.dictionary).to_numpy() == 0
+        kept = stays[coded.indices.to_numpy()]
+        offsets = np.concatenate([[0], kept.cumsum()])[rows.offsets.to_numpy()]
+        chunks = pa.LargeListArray.from_arrays(offsets, done.take(coded.indices.filter(kept)))
+        return pc.binary_join(chunks, pa.scalar(" ", pa.large_string()))

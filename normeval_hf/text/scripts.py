@@ -15,7 +15,7 @@ _ALSO = {
     "mni": "Mtei", "ms": "Arab", "pa": "Arab", "sd": "Deva", "sr": "Latn", "uz": "Cyrl",
 }  # fmt: skip
 _PARTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
-_NAMES = {
+NAMES = {
     "Latn": "Latin", "Beng": "Bengali", "Deva": "Devanagari", "Arab": "Arabic", "Cyrl": "Cyrillic",
     "Grek": "Greek", "Hebr": "Hebrew", "Hani": "Han", "Hang": "Hangul", "Taml": "Tamil",
     "Thai": "Thai", "Armn": "Armenian", "Geor": "Georgian", "Telu": "Telugu", "Mlym": "Malayalam",
@@ -41,12 +41,12 @@ def check_script(texts: Tokenized, language: str | None, script: str | None) -> 
         return None
     if written >= _MIXED * (written + foreign):
         return None
-    others = {code: letters(rf"\p{{Script={code}}}") for code in _NAMES if code not in own}
+    others = {code: letters(rf"\p{{Script={code}}}") for code in NAMES if code not in own}
     code = max(others, key=others.__getitem__)
-    name = f"the {_NAMES[code]}" if others[code] > foreign / 2 else "another"
+    name = f"the {NAMES[code]}" if others[code] > foreign / 2 else "another"
     fact = (
         f"{foreign / (written + foreign):.0%} of the letters are in {name} script, and the "
-        f"language {language!r} is written in {_NAMES.get(own[0], own[0])}."
+        f"language {language!r} is written in {NAMES.get(own[0], own[0])}."
     )
     if foreign <= written:
         return fact

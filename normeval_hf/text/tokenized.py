@@ -42,6 +42,10 @@ class Tokenized(ABC):
     def vocabulary(self) -> int:
         return int(np.count_nonzero(self.counts))
 
+    def same_text(self, other: "Tokenized") -> bool:
+        parts = (np.arange(start, stop) for start, stop in [(0, 1), *self.bounds])
+        return all(self.texts_at(rows) == other.texts_at(rows) for rows in parts)
+
     def words_at(self, rows: np.ndarray) -> Rows:
         wanted = np.zeros(self.bounds[-1][1], bool)
         wanted[rows] = True
@@ -66,7 +70,7 @@ class TokenizedTexts(Tokenized):
     def __init__(self, texts: pa.ChunkedArray, known: Lexicon, bounds: Bounds | None = None):
         """The words of `known` keep their ids. Parallel texts share their `bounds`."""
         self.texts, self.lexicon = texts, known.extension()
-        self.bounds = bounds or _batch_bounds(texts)
+        self.bounds = bounds or batch_bounds(texts)
         self._kept: list[tuple[np.ndarray, Rows]] = []
         self._kept_words: list[Rows] = []
         self.chunk_counts = np.zeros(0, np.int64)
@@ -153,7 +157,9 @@ def padded(values: np.ndarray, size: int) -> np.ndarray:
     return np.pad(values, (0, size - len(values)))
 
 
-def _batch_bounds(texts: pa.ChunkedArray) -> Bounds:
+def batch_bounds(texts: pa.ChunkedArray) -> Bounds:
+    if not len(texts):
+        return []
     ends = (pc.binary_length(texts).to_numpy() + 1).cumsum()
     cuts = np.searchsorted(ends, np.arange(BATCH_BYTES, ends[-1], BATCH_BYTES))
     return list(pairwise(sorted({0, *cuts.tolist(), len(texts)})))

@@ -21,7 +21,7 @@ _INSIDE = (
     r'|"(?<=\p{WB=Hebrew_Letter}.)(?=\p{WB=Hebrew_Letter})'
 )
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0e\ufe0f\U000e0020-\U000e007f]*"
-_NOT_A_WORD = (
+NOT_A_WORD = (
     r"(?i:https?://|ftp://|www\.)\S+"
     r"|[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+"
     rf"|(?<!{_LETTER})@(?:{_LETTER}|_)+"
@@ -31,12 +31,18 @@ _WORD = (
     rf"|(?![\ufe0e\ufe0f]){_LETTER}+(?:(?:{_INSIDE}){_LETTER}+)*[\u200c\u200d]*"
 )
 # No match crosses white space, so a text can be cut at spaces and each distinct chunk read once.
-WORD = regex.compile(rf"(?:{_NOT_A_WORD})(*SKIP)(*FAIL)|{_WORD}")
+WORD = regex.compile(rf"(?:{NOT_A_WORD})(*SKIP)(*FAIL)|{_WORD}")
+_EXACT = regex.compile(rf"{NOT_A_WORD}|{_WORD}|\S")
 _INVISIBLE = re.compile(f"[{_UNSEEN}]")
 # Most chunks are one word, with at most a closing sign, and need none of the above.
 _PLAIN = re.compile(r"([a-zA-Z\u0981-\u09e3]+)[.,!?।]?").fullmatch
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Extended_Pictographic}]+")
+EDGE = r"(?:(?<![\w\p{M}])|(?![\w\p{M}]))"  # not between two letters
 has_letter = regex.compile(r"\p{L}").search
+
+
+def words_of(text: str) -> list[str]:
+    return [plain[1]] if (plain := _PLAIN(text)) else WORD.findall(text)
 
 
 class Tokenizer:
@@ -44,13 +50,14 @@ class Tokenizer:
         self.rule: str | Callable[[str], Iterable[str]] = options.tokenizer
         self.language = language_of(options.language, options.script)
         self.folds = self.rule == "words"
+        self.in_place = self.rule in ("words", "exact")  # a tool gets the words, not every token
 
     def spellings(self, text: str) -> list[str]:
         """Its words as they are written."""
         if self.folds:
-            return [plain[1]] if (plain := _PLAIN(text)) else WORD.findall(text)
+            return words_of(text)
         if isinstance(self.rule, str):
-            return text.split()
+            return _EXACT.findall(text) if self.in_place else text.split()
         try:
             tokens = self.rule(text)
             if (

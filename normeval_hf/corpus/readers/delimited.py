@@ -1,11 +1,13 @@
 """CSV and TSV, with any of the usual separators."""
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, cast
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.corpus.columns import MAX_ROW_BYTES
@@ -22,18 +24,43 @@ def separator_of(file: TextIO, path: Path, wanted: Iterable[str]) -> str | None:
 
 
 def read_cells(file: TextIO, path: Path, separator: str | None) -> Iterator[list[str]]:
-    one_column = separator is None
-    separator = separator or ("," if suffix_of(path) == ".csv" else "\t")
-    file.seek(0)
-    literal = separator == "\t" and _quotes_are_text(file)
-    file.seek(0)
-    reader = csv.reader(
-        file,
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
-        strict=True,
-        skipinitialspace=not one_column,
+    return _cells(file, path, _dialect(file, path, separator), separator is None)
+
+
+def copier(
+    file: TextIO, path: Path, separator: str | None, output: TextIO, ending: str
+) -> tuple[Iterator[list[str]], Callable[[Iterable[list[str]]], None]]:
+    """The rows with every space and line break of their cells, and a writer of the same dialect."""
+    dialect = _dialect(file, path, separator)
+    between = dialect["delimiter"]
+    dialect["skipinitialspace"] &= bool(
+        re.search(f'{re.escape(between)} +"[^"]', file.read(99_999))
     )
+    file.seek(0)
+    cast(TextIOWrapper, file).reconfigure(newline="")
+
+    def literally(rows: Iterable[list[str]]) -> None:
+        blank = str.maketrans("\t\r\n", "   ")
+        output.writelines("\t".join(cell.translate(blank) for cell in row) + ending for row in rows)
+
+    quoted = csv.writer(output, delimiter=between, lineterminator=ending).writerows
+    write = literally if dialect["quoting"] == csv.QUOTE_NONE else quoted
+    return _cells(file, path, dialect, separator is None), write
+
+
+def _dialect(file: TextIO, path: Path, separator: str | None) -> dict[str, Any]:
+    delimiter = separator or ("," if suffix_of(path) == ".csv" else "\t")
+    file.seek(0)
+    literal = delimiter == "\t" and _quotes_are_text(file)
+    file.seek(0)
+    quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
+    return {"delimiter": delimiter, "quoting": quoting, "skipinitialspace": separator is not None}
+
+
+def _cells(
+    file: TextIO, path: Path, dialect: dict[str, Any], one_column: bool
+) -> Iterator[list[str]]:
+    reader, separator = csv.reader(file, strict=True, **dialect), dialect["delimiter"]
     line = 0
     try:
         for row in reader:

@@ -36,6 +36,16 @@ _UNREAD = ".xls .ods .numbers .doc .docx .pdf .zip .bz2 .xz .zst .tar .tgz .arro
 def read_table(path: Path, hints: Hints = Hints()) -> Sheet:  # noqa: B008 (it is frozen)
     if str(path) == "-" or path.is_fifo():
         return _read_stream(path, hints)
+    check_file(path, hints)
+    if suffix_of(path) in (".xlsx", ".xlsm"):
+        return read_workbook(path, hints)
+    found = Sheet(_read_parquet(path)) if suffix_of(path) == ".parquet" else _read_text(path, hints)
+    if not found.table.num_rows:
+        raise InputError(f"{path} has no rows.")
+    return found
+
+
+def check_file(path: Path, hints: Hints) -> None:
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     suffix = suffix_of(path)
@@ -47,12 +57,11 @@ def read_table(path: Path, hints: Hints = Hints()) -> Sheet:  # noqa: B008 (it i
         raise InputError(
             f"{suffix} files are not read. Save {path.name} as: {', '.join(SUFFIXES)}."
         )
-    if suffix in (".xlsx", ".xlsm"):
-        return read_workbook(path, hints)
-    found = Sheet(_read_parquet(path)) if suffix == ".parquet" else _read_text(path, hints)
-    if not found.table.num_rows:
-        raise InputError(f"{path} has no rows.")
-    return found
+
+
+def is_delimited(file: TextIO, path: Path, hints: Hints) -> bool:
+    headed = _has_header(file, hints.columns) if hints.header is None else hints.header
+    return suffix_of(path) in TABLE_SUFFIXES or headed or any(map(str.isdigit, hints.columns))
 
 
 def _read_stream(path: Path, hints: Hints) -> Sheet:
@@ -75,15 +84,12 @@ def _read_stream(path: Path, hints: Hints) -> Sheet:
 
 def _read_text(path: Path, hints: Hints) -> Sheet:
     with open_text(path) as file:
-        headed = _has_header(file, hints.columns) if hints.header is None else hints.header
         match suffix_of(path):
             case ".jsonl" | ".ndjson" | ".json":
                 found = Sheet(read_json_table(file, path))
             case ".conllu":
                 found = Sheet(pa.Table.from_pylist(list(read_sentences(file, path))))
-            case suffix if (
-                suffix in TABLE_SUFFIXES or headed or any(map(str.isdigit, hints.columns))
-            ):
+            case _ if is_delimited(file, path, hints):
                 separator = separator_of(file, path, hints.columns)
                 found = to_sheet(read_cells(file, path, separator), path.name, hints)
                 notices = check_quotes(found.table, separator or ",", path.name)

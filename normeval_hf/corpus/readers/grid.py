@@ -33,6 +33,8 @@ class Hints:
 class Sheet:
     table: pa.Table
     notices: tuple[str, ...] = ()
+    first_row: int = 0  # the rows above the data: titles and the header
+    title: str = ""  # in its workbook
 
 
 def to_sheet(cells: Iterable[Sequence[str]], source: str, hints: Hints) -> Sheet:
@@ -57,14 +59,14 @@ def to_sheet(cells: Iterable[Sequence[str]], source: str, hints: Hints) -> Sheet
     if width > MAX_COLUMNS:
         raise InputError(f"{source} is over the limit of {MAX_COLUMNS:,} columns.")
     names = _distinct(head[at] if named else [""] * width)
-    body = _fitted(chain(head[at + named :], rows), width, source, first=at + named + 1)
+    body = fitted(chain(head[at + named :], rows), width, source, first=at + named + 1)
     blocks = []
     while block := list(islice(body, _BLOCK)):
         columns = [pa.array(column, pa.large_string()) for column in zip(*block, strict=True)]
         blocks.append(pa.table(columns, names))
     if not blocks:
         raise InputError(f"{source} has a header and no rows.")
-    return Sheet(pa.concat_tables(blocks), tuple(notices))
+    return Sheet(pa.concat_tables(blocks), tuple(notices), at + named)
 
 
 def _distinct(header: Sequence[str]) -> list[str]:
@@ -75,7 +77,7 @@ def _distinct(header: Sequence[str]) -> list[str]:
     return names
 
 
-def _fitted(
+def fitted(
     rows: Iterable[Sequence[str]], width: int, source: str, first: int
 ) -> Iterator[Sequence[str]]:
     blanks = 0

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from normeval_hf.core.errors import InputError, counted
 
 
-def check_quotes(table: pa.Table, separator: str, source: str) -> list[str]:
+def check_quotes(table: pa.Table, separator: str, source: str, first: int = 0) -> list[str]:
     """An error if a cell's lines look like rows of the table; else a notice of such cells."""
     broken = [
         (at, row, column[row].as_py().strip().split("\n"))
@@ -31,8 +31,9 @@ def check_quotes(table: pa.Table, separator: str, source: str) -> list[str]:
         even &= len(cells[0]) == table.num_columns - at
         if (whole >= (len(lines) - 1) / 2 and whole + never_quotes > 1) or (even and never_quotes):
             raise InputError(
-                f"{source}: a stray quote in row {row + 1}, at {lines[0][:40]!r}, runs on over "
-                f"{len(lines)} lines that look like rows. Remove it; or put the cell in quotes, "
+                f"{source}: a stray quote in row {first + row + 1}, at {lines[0][:40]!r}, runs on "
+                f"over {len(lines)} lines that look like rows. Remove it; or put the "
+                "cell in quotes, "
                 "and write each quote inside it twice."
             )
     _, row, lines = max(broken, key=lambda one: len(one[2]))

@@ -69,7 +69,7 @@ def read_workbook(path: Path, hints: Hints) -> Sheet:
         head = [row + [""] * (width - len(row)) for row in head]
         sheet = to_sheet(chain(head, (row[:width] for row in rows)), path.name, hints)
     used = (f"Read the sheet {chosen!r} of {len(sheets)}.",) if len(sheets) > 1 and not name else ()
-    return Sheet(sheet.table, used + sheet.notices)
+    return Sheet(sheet.table, used + sheet.notices, sheet.first_row, chosen)
 
 
 def _choose(sheets: dict[str, Any], name: str | None, known: set[str], path: Path) -> str:

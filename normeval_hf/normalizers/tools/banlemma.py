@@ -1,14 +1,17 @@
 """bkit's BanLemma-style lemmatizer, which tags each sentence first."""
 
 import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from normeval_hf.core.options import Options
-from normeval_hf.normalizers.steps import TextStep, each
+from normeval_hf.normalizers.steps import TextStep
 from normeval_hf.normalizers.tools.tool import Tool, versions
 
 
-def _build(options: Options) -> TextStep:
+@cache
+def _lemmatizer() -> Callable[[str], str]:
     import nltk
 
     # On import, its dependency bnlp downloads a tokenizer that it never uses, unless it finds one.
@@ -19,7 +22,15 @@ def _build(options: Options) -> TextStep:
             from bkit.lemmatizer import lemmatize
         finally:
             nltk.data.path.remove(folder)
-    return TextStep(each(lemmatize), versions("bkit", "bnlp-toolkit"))
+    return lemmatize
+
+
+def _lemmatize(texts: list[str]) -> Iterator[str]:
+    return map(_lemmatizer(), texts)
+
+
+def _build(options: Options) -> TextStep:
+    return TextStep(_lemmatize, versions("bkit", "bnlp-toolkit"), slow=True)
 
 
 TOOL = Tool(

@@ -20,7 +20,7 @@ def _build(options: Options) -> WordStep:
 
     language = _THEIR_CODES.get(str(options.language), str(options.language))
     lemma = partial(simplemma.lemmatize, lang=language)
-    return WordStep(each(lemma), versions("simplemma"))
+    return WordStep(each(lemma), f"{versions('simplemma')}-{language}")
 
 
 TOOL = Tool("simplemma", "dictionary lemmatizer", _languages, _build)

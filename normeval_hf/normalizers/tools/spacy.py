@@ -44,8 +44,7 @@ def _lemmatize(texts: list[str]) -> Iterator[str]:
 
 
 def _build(options: Options) -> TextStep:
-    version = f"{versions('spacy')}+{_MODEL}-{_pipeline().meta['version']}"
-    return TextStep(_lemmatize, version)
+    return TextStep(_lemmatize, versions("spacy", _MODEL), slow=True)
 
 
 TOOL = Tool(

@@ -6,7 +6,8 @@ import jinja2
 
 from normeval_hf.findings.results import Example, Finding
 from normeval_hf.report.data import Details, Summary
-from normeval_hf.report.render import charts, layout
+from normeval_hf.report.render import layout, plots, study_tables, tables
+from normeval_hf.report.render.svg import svg
 
 
 @cache
@@ -18,20 +19,36 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(layout=layout, charts=charts)
+    environment.globals.update(
+        layout=layout, plots=plots, tables=tables, study_tables=study_tables, svg=svg
+    )
     return environment
 
 
 def render(data: Summary, details: Details, page: bool = True) -> str:
-    template = templates().get_template("page.jinja" if page else "report.jinja")
-    return template.render(data=data, details=details, colours=charts.colours(data))
+    title = f"{data.corpus.name}: {layout.decision(data)}"
+    return _framed("report.jinja", title, page, data=data, details=details)
 
 
-def render_change(data: Summary, details: Details, example: Example) -> str:
-    """One text under one normalizer: its scores, and what became of each word."""
+def render_study(
+    reports: dict[str, tuple[Summary, Details]], failures: dict[str, str], page: bool = True
+) -> str:
+    study = {name: data for name, (data, _) in reports.items()}
+    title = f"A study of {', '.join(study)}"
+    return _framed("study.jinja", title, page, reports=reports, study=study, failures=failures)
+
+
+def _framed(body: str, title: str, page: bool, **values: object) -> str:
+    template = templates().get_template("page.jinja" if page else "fragment.jinja")
+    return template.render(values, body=body, title=title)
+
+
+def render_change(data: Summary, details: Details, examples: list[Example]) -> str:
+    """A few lines under one normalizer: their scores, and what became of each word."""
     ((name, table),) = details.words.items()
     changes = [(w, form) for w, form in zip(table.word, table.form, strict=True) if w != form]
-    changes.sort(key=lambda change: example.original.lower().find(change[0]))
-    whole = Finding([], None, "", example)
-    template = templates().get_template("change.jinja")
-    return template.render(data=data, findings=details.findings[name], whole=whole, changes=changes)
+    text = " ".join(example.original for example in examples).lower()
+    changes.sort(key=lambda change: text.find(change[0]))
+    lines = [Finding([], None, "", example) for example in examples]
+    values = {"findings": details.findings[name], "lines": lines, "changes": changes}
+    return _framed("change.jinja", "", False, data=data, name=name, **values)

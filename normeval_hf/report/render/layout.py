@@ -1,84 +1,13 @@
-"""The tables and sentences that every format shows, as plain text."""
+"""The sentences and lists that every format shows, as plain text."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from normeval_hf.core.errors import counted
+from msgspec.structs import replace
+
+from normeval_hf.core.errors import counted, joined
 from normeval_hf.findings.results import Finding, FindingList, Findings
-from normeval_hf.report.data import MetricLayout, Result, Summary
-
-GATE = {True: "pass", False: "fail", None: "–"}
-
-
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
-
-
-def number(value: float | None, format: str) -> str:
-    return "–" if value is None else f"{value:{format.replace('.', 'z.')}}"
-
-
-def p_value(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
-
-
-def display_name(name: str, result: Result) -> str:
-    return f"{name} (control)" if result.control else name
-
-
-def _tested(data: Summary, name: str) -> bool:
-    return any(f"{name}_p_value" in result.scores for result in data.results.values())
-
-
-def _columns(data: Summary, metric: MetricLayout, brief: bool) -> dict[str, list[str]]:
-    results, name = data.results.values(), metric.name
-
-    def cells(key: str, format: str = ".3f") -> list[str]:
-        return [number(result.scores.get(key), format) for result in results]
-
-    columns = {c.heading: cells(c.key, c.format) for c in metric.columns[: 1 if brief else None]}
-    if name == "anld":
-        columns["gate"] = [GATE[result.within_gate] for result in results]
-    if _tested(data, name):
-        ends = zip(cells(f"{name}_low", "+.3f"), cells(f"{name}_high", "+.3f"), strict=True)
-        columns["95% interval"] = [low if low == "–" else f"{low} to {high}" for low, high in ends]
-        if name == data.layout.task:
-            columns["p (Holm)"] = [p_value(result.p_adjusted) for result in results]
-            columns["verdict"] = [result.verdict for result in results]
-        else:
-            columns["p"] = [p_value(result.scores.get(f"{name}_p_value")) for result in results]
-    return columns
-
-
-def _grid(data: Summary, title: str, metrics: list[MetricLayout], brief: bool = False) -> Grid:
-    columns = [item for metric in metrics for item in _columns(data, metric, brief).items()]
-    names = [display_name(name, result) for name, result in data.results.items()]
-    rows = zip(names, *(cells for _, cells in columns), strict=True)
-    return Grid(
-        title, ["normalizer", *(heading for heading, _ in columns)], [list(row) for row in rows]
-    )
-
-
-def tables(data: Summary) -> list[Grid]:
-    by_table: dict[str, list[MetricLayout]] = {}
-    for metric in data.layout.metrics:
-        by_table.setdefault(metric.table + _before(data, metric.name), []).append(metric)
-    return [_grid(data, title, metrics) for title, metrics in by_table.items()]
-
-
-def _before(data: Summary, name: str) -> str:
-    if name != data.layout.task:
-        return ""
-    original = max(result.scores.get(f"{name}_original") or 0 for result in data.results.values())
-    return f": {data.layout.measure} is {original:.3f} on the original text"
-
-
-def headline_table(data: Summary) -> Grid:
-    """One number for each metric, in one table."""
-    return _grid(data, corpus_line(data), data.layout.metrics, brief=True)
+from normeval_hf.report.data import Details, Summary
 
 
 def corpus_line(data: Summary) -> str:
@@ -92,16 +21,24 @@ def corpus_line(data: Summary) -> str:
     return f"{corpus.name}{language}: {', '.join(facts)}." + (f" Columns: {used}." if used else "")
 
 
+def decision(data: Summary) -> str:
+    advice, baseline = data.recommendation, data.layout.baseline
+    if advice.decision == "use":
+        return f"Use {advice.normalizer}"
+    if advice.decision == "leave":
+        return f"Keep {baseline}" if baseline else "Leave the text alone"
+    return "Undecided" if data.layout.task else "Undecided: not tested on a task"
+
+
 def headline(data: Summary) -> str:
-    choice = data.recommendation.normalizer
-    if choice:
-        return f"Use {choice}"
-    return "Leave the text alone" if data.layout.task else "Not tested on a task"
+    model = data.recommendation.holds_for
+    return decision(data) + (f", for {model}" if model else "")
 
 
 def compression_line(data: Summary) -> str:
     name = data.recommendation.for_compression
-    return f"If a smaller vocabulary is the goal: {name}." if name else ""
+    other = name and name != data.recommendation.normalizer
+    return f"If a smaller vocabulary is the goal: {name}." if other else ""
 
 
 def surface_line(findings: Findings) -> str:
@@ -116,8 +53,31 @@ def surface_line(findings: Findings) -> str:
     )
 
 
-def lists(findings: Findings) -> dict[str, FindingList]:
-    return {key: listing for key, listing in findings.lists.items() if listing.entries}
+def sections(details: Details) -> Iterator[tuple[str, dict[str, FindingList], str]]:
+    """Each normalizer's name, its lists less what an earlier one showed, and a remark."""
+    shown: dict[tuple[object, ...], str] = {}
+    for name, findings in details.findings.items():
+        lists, earlier = dict[str, FindingList](), []
+        for key, listing in findings.lists.items():
+            owners = [shown.setdefault((key, *_identity(one)), name) for one in listing.entries]
+            own = [one for one, owner in zip(listing.entries, owners, strict=True) if owner == name]
+            earlier += [owner for owner in owners if owner != name]
+            lists |= {key: replace(listing, entries=own)} if own else {}
+        remark = surface_line(findings)
+        if earlier:
+            remark += (
+                f" It shares {counted(len(earlier), 'finding')} with "
+                f"{joined(dict.fromkeys(earlier))}, above."
+            )
+        recipe = details.normalizers.get(name)
+        if getattr(recipe, "steps", True):  # the unchanged text did nothing
+            yield name, lists, remark.strip()
+
+
+def _identity(entry: Finding) -> tuple[object, ...]:
+    if entry.form is None:
+        return *entry.words, entry.note, entry.example.normalized
+    return *entry.words, entry.form
 
 
 def change(entry: Finding) -> str:

@@ -26,7 +26,7 @@ def marks(
     if not (len(at) == 1 and form is not None and len(to) == len(made)):  # not the only way
         links = [
             (range(len(before))[sources], range(len(after))[targets])
-            for sources, targets in _links(before, after, tokenizer)
+            for sources, targets in row_links(before, after, tokenizer)
             if (sought & {*before[sources]} if words else before[sources] != after[targets])
             and (form is None or after[targets] == made)
         ]
@@ -36,7 +36,7 @@ def marks(
     return [old[i] for i in at], [new[j] for j in to]
 
 
-def _links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tuple[slice, slice]]:
+def row_links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tuple[slice, slice]]:
     words, forms = ([Word.of(word, by) for word in side] for side in (before, after))
     anchors = []
     if len(words) * len(forms) > _SHORT:
@@ -48,3 +48,11 @@ def _links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tuple
         for one, other in cheapest(words[i:i_end], forms[j:j_end]):
             yield slice(i + one.start, i + one.stop), slice(j + other.start, j + other.stop)
         i, j = i_end, j_end
+
+
+def word_links(original: str, normalized: str, by: Tokenizer) -> list[tuple[str, str]]:
+    """Each word of a text with what it became, as both are written."""
+    old, new = WORD.findall(original), WORD.findall(normalized)
+    links = row_links(list(map(by.fold, old)), list(map(by.fold, new)), by)
+    ordered = sorted(links, key=lambda link: link[0].start)
+    return [(" ".join(old[a]), " ".join(new[b])) for a, b in ordered if old[a]]

@@ -1,0 +1,91 @@
+"""Fitting one classifier on one split."""
+
+import threading
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import ComplementNB, MultinomialNB
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils import get_tags
+
+from normeval_hf.core.errors import InputError, cause
+
+from .classifiers import Named, reads_text
+from .features import Sample
+from .finetune import FineTuned
+
+_KERNEL_ROWS = 12_000  # a larger kernel matrix would pass 1 GB
+# liblinear, and any estimator that we do not know, may draw from one generator per process.
+_OWN_RANDOMNESS = ("ComplementNB", "MultinomialNB", "RandomForestClassifier")
+_shared_randomness = threading.Lock()
+
+
+def built(named: Named) -> Any:
+    if named.name == "rf":
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(random_state=named.seed)
+    if named.loose:
+        return LinearSVC(dual=True, tol=0.1, random_state=named.seed)
+    kinds = {"linear_svm": LinearSVC, "lr": LogisticRegression, "svm": SVC}
+    if named.name in kinds:
+        return kinds[named.name](random_state=named.seed)
+    return MultinomialNB() if named.name == "nb" else ComplementNB()
+
+
+def predictions(
+    sample: Sample, train: np.ndarray, test: np.ndarray, classifiers: dict[str, Any]
+) -> np.ndarray:
+    """Classifiers × test rows."""
+    vectors, predicted = sample.vectors(train, test), []
+    for name, classifier in classifiers.items():
+        if reads_text(classifier) and sample.texts is not None:
+            seen, unseen = ([sample.texts[row] for row in rows] for rows in (train, test))
+        else:
+            seen, unseen = vectors
+        try:
+            predicted.append(np.ravel(fit_predict(classifier, seen, sample.labels[train], unseen)))
+        except Exception as error:
+            raise InputError(f"classifier {name} failed: {cause(error)}.") from error
+    return np.array(predicted, np.int32)
+
+
+def fit_predict(estimator: Any, train: Any, labels: np.ndarray, test: Any) -> np.ndarray:
+    if isinstance(estimator, FineTuned):
+        return estimator.fit_predict(train, labels, test)
+    if not any(text.strip() for text in train) if isinstance(train, list) else not train.shape[1]:
+        return np.full(np.shape(test)[0], np.bincount(labels).argmax())  # all text was emptied
+    estimator = built(estimator) if isinstance(estimator, Named) else clone(estimator)
+    if not isinstance(train, list):
+        accepts = get_tags(estimator).input_tags
+        if issparse(train) and not accepts.sparse:
+            train, test = train.toarray(), test.toarray()
+        elif accepts.positive_only and train.min() < 0:
+            scaler = MinMaxScaler(clip=True).fit(train)
+            train, test = scaler.transform(train), scaler.transform(test)
+        if _plain_svm(estimator) and issparse(train) and train.shape[0] <= _KERNEL_ROWS:
+            return _svm_on_kernel(estimator, train, labels, test)
+    safe = type(estimator).__name__ in _OWN_RANDOMNESS or (
+        type(estimator) is LogisticRegression and estimator.solver == "lbfgs"
+    )
+    with nullcontext() if safe else _shared_randomness:
+        return estimator.fit(train, labels).predict(test)
+
+
+def _plain_svm(estimator: Any) -> bool:
+    return type(estimator) is SVC and (estimator.kernel, estimator.gamma) == ("rbf", "scale")
+
+
+def _svm_on_kernel(svm: Any, train: Any, labels: np.ndarray, test: Any) -> np.ndarray:
+    """The same predictions: one sparse product is far faster than libsvm's pair-by-pair kernel."""
+    from sklearn.metrics.pairwise import rbf_kernel
+
+    variance = train.multiply(train).mean() - train.mean() ** 2
+    gamma = 1 / (train.shape[1] * variance) if variance else 1.0
+    svm.set_params(kernel="precomputed").fit(rbf_kernel(train, gamma=gamma), labels)
+    return svm.predict(rbf_kernel(test, train, gamma=gamma))

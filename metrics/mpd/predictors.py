@@ -1,0 +1,93 @@
+"""The `model` option as a function from texts to predictions."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from normeval_hf.core.cache import Cache
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.names import name_of
+from normeval_hf.core.options import Options
+from normeval_hf.core.progress import waiting
+from normeval_hf.models import pretrained
+from normeval_hf.models.pretrained import Checkpoint
+from normeval_hf.normalizers.python import Script
+
+
+@dataclass(frozen=True)
+class Predictor:
+    name: str
+    predict: Callable[[list[str]], Any]
+    batch: int
+    classes: list[Any] | None = None  # if it states them
+    revision: str | None = None  # of a pretrained model
+
+
+def own_code(given: Any) -> Any:
+    """What `python:module.name` names; anything else as it is."""
+    if isinstance(given, str) and given.startswith("python:"):
+        return Script(given.removeprefix("python:"), Path.cwd()).thing
+    return given
+
+
+def predictor(options: Options, classes: list[str]) -> Predictor:
+    model = own_code(options.model)
+    if isinstance(model, str | os.PathLike):
+        return _pretrained(os.fspath(model), classes, options)
+    if hasattr(model, "fit") and hasattr(model, "predict"):
+        if hasattr(model, "__sklearn_tags__") and not hasattr(model, "classes_"):
+            raise InputError(
+                "model is not a fitted classifier. Fit it, or give it in classifiers to have it "
+                "trained on each side."
+            )
+        known = list(model.classes_) if hasattr(model, "classes_") else None
+        return Predictor(name_of(model), model.predict, options.batch_size or 2000, known)
+    if not callable(model):
+        raise InputError("model must be a fitted estimator, a function of texts, or a Hub id.")
+    return Predictor(name_of(model), model, options.batch_size or 32)
+
+
+def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
+    zero_shot = spec.startswith("zero-shot:")
+    checkpoint = Checkpoint.find("model", spec.removeprefix("zero-shot:").removeprefix("hf:"))
+    with waiting("loading the model"):
+        import transformers
+
+        tokenizer, dtype = checkpoint.load_tokenizer(), pretrained.torch_type(options.precision)
+        model = checkpoint.load_model("AutoModelForSequenceClassification", dtype=dtype)
+    own = [model.config.id2label[at] for at in range(model.config.num_labels)]
+    if zero_shot and not any(label.lower().startswith("entail") for label in own):
+        raise InputError(f"{spec} needs an NLI model, and its labels are: {', '.join(own[:10])}.")
+    if zero_shot and any(name.lstrip("-").isdigit() for name in classes):
+        raise InputError(f"{spec} needs the names of the classes, and the labels are numbers.")
+    tokenizer.model_max_length = pretrained.window(tokenizer, model.config)
+    task = "zero-shot-classification" if zero_shot else "text-classification"
+    with pretrained.loading("model", spec):
+        device = pretrained.pick_device(options.device)
+        pipeline = transformers.pipeline(task, model=model, tokenizer=tokenizer, device=device)
+    size = options.batch_size or (16 if tokenizer.pad_token else 1)
+    run = partial(_zero_shot, classes) if zero_shot else _classify
+    how = zero_shot and classes, checkpoint.name, checkpoint.revision, options.precision
+    cache = Cache(options.cache, "predictions", *how, packages=pretrained.LIBRARIES)
+
+    def made(texts: list[str]) -> list[bytes]:
+        with pretrained.quiet():
+            return [label.encode() for label in run(pipeline, texts, size)]
+
+    def predict(texts: list[str]) -> list[str]:
+        return [label.decode() for label in cache.through(texts, made)]
+
+    return Predictor(spec, predict, 4 * size, classes if zero_shot else own, checkpoint.revision)
+
+
+def _classify(pipeline: Any, texts: list[str], size: int) -> list[str]:
+    return [one["label"] for one in pipeline(texts, batch_size=size, truncation=True)]
+
+
+def _zero_shot(classes: list[str], pipeline: Any, texts: list[str], size: int) -> list[str]:
+    worded = {name.replace("_", " "): name for name in classes}
+    texts = [text if text.strip() else "." for text in texts]  # the pipeline refuses an empty one
+    return [worded[one["labels"][0]] for one in pipeline(texts, list(worded), batch_size=size)]

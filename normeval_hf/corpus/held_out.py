@@ -1,0 +1,101 @@
+"""A corpus with its test set after it, as one corpus."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus import headings
+from normeval_hf.corpus.corpus import Corpus
+from normeval_hf.corpus.labels import ClassValues, Labels, as_labels
+from normeval_hf.corpus.opening import open_corpus
+from normeval_hf.corpus.table import Outputs, Reading
+
+
+def _is_split(source: Any, test_set: Any) -> bool:
+    in_splits = isinstance(source, Mapping) or (
+        isinstance(source, str | Path) and not Path(source).is_file()
+    )
+    plain = isinstance(test_set, str) and test_set.replace("-", "_").isidentifier()
+    return in_splits and plain and not Path(test_set).is_file()
+
+
+def training_part(source: Any, reading: Reading, test_set: Any) -> Reading:
+    """A corpus that is tested on one of its splits is trained on `train`."""
+    if not _is_split(source, test_set):
+        return reading
+    if (reading.split or "train") == test_set:
+        raise InputError(f"The split {test_set!r} cannot be both the training and the test set.")
+    return replace(reading, split=reading.split or "train")
+
+
+def with_test_set(
+    train: Corpus, source: Any, test_set: Any, reading: Reading, language: Any, outputs: Outputs
+) -> Corpus:
+    if test_set is None:
+        return train
+    if train.labels is None:
+        raise InputError("test_set is for classification, and the corpus has no labels.")
+    try:
+        if _is_split(source, test_set):
+            test = open_corpus(source, replace(reading, split=test_set), language, outputs)
+        elif isinstance(test_set, tuple) and len(test_set) == 2:
+            test = open_corpus(test_set[0], Reading(), None).with_inputs(labels=test_set[1])
+        else:
+            label = reading.label_column or None  # False only says that labels came beside
+            is_file = isinstance(test_set, str | Path) and Path(test_set).is_file()
+            own = Reading(reading.text_column, label, header=reading.header if is_file else None)
+            test = open_corpus(test_set, own, language, outputs)
+        if test.labels is None:
+            raise InputError("It has no labels. Give a table with them, or (texts, labels).")
+    except InputError as error:
+        raise InputError(f"test_set: {error}") from error
+    blank = pa.repeat(pa.scalar("", pa.large_string()), len(test.texts))
+    return replace(
+        train,
+        texts=_joined(train.texts, test.texts),
+        labels=_labels(train.labels, test.labels),
+        groups=None,
+        lemmas=train.lemmas and _joined(train.lemmas, test.lemmas or pa.chunked_array([blank])),
+        test_rows=len(test.texts),
+        table=_output_columns(train, test, outputs),
+        notices=tuple(dict.fromkeys(train.notices + test.notices)),
+    )
+
+
+def _joined(first: pa.ChunkedArray, second: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pa.chunked_array([*first.chunks, *second.chunks], pa.large_string())
+
+
+def _labels(train: Labels, test: Labels) -> Labels:
+    """By name, wherever either side can name its numbers."""
+    classes = train.classes or test.classes
+
+    def named(side: Labels) -> list[Any]:
+        names = dict(enumerate(side.classes or classes))
+        return [names.get(value, value) for value in side.given]
+
+    both = as_labels(ClassValues(named(train) + named(test), classes), "labels")
+    trained, tested = both.codes[: len(train.codes)], both.codes[len(train.codes) :]
+    if not both.unfit and not (set(trained.tolist()) & set(tested.tolist())) - {-1}:
+        raise InputError(
+            f"test_set has none of the corpus's labels: {', '.join(test.names[:10])} against "
+            f"{', '.join(train.names[:10])}."
+        )
+    return both
+
+
+def _output_columns(train: Corpus, test: Corpus, outputs: Outputs) -> pa.Table | None:
+    tables = [table for table in (train.table, test.table) if table is not None]
+    names = [n for own in outputs for n in own if all(headings.has(one, n) for one in tables)]
+    if len(tables) < 2 or not names:
+        return None
+    return pa.table(
+        {
+            name: _joined(*(headings.texts_of(t, headings.find_column(t, name)) for t in tables))
+            for name in names
+        }
+    )

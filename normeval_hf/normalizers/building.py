@@ -1,0 +1,128 @@
+"""From the name of one step, or its saved form, to the step."""
+
+from dataclasses import replace
+from operator import itemgetter
+from pathlib import Path
+
+from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.options import Options
+from normeval_hf.corpus.corpus import Corpus
+from normeval_hf.corpus.readers.word_table import read_terms
+from normeval_hf.languages.stop_words import stop_words
+from normeval_hf.normalizers import cleaning, python, ready, seq2seq, table
+from normeval_hf.normalizers.keeping import Keep, KeepOriginal, keeping
+from normeval_hf.normalizers.recipe import Recipe, SavedStep
+from normeval_hf.normalizers.steps import CleanStep, Step, WordStep, each
+from normeval_hf.normalizers.tools import (
+    bangla_light,
+    banlemma,
+    bnltk,
+    simplemma,
+    snowball,
+    spacy,
+    wordnet,
+)
+from normeval_hf.text.words import Tokenizer
+
+_ADAPTERS = (simplemma, wordnet, spacy, bangla_light, bnltk, banlemma)
+TOOLS = {tool.name: tool for tool in (*snowball.TOOLS, *(one.TOOL for one in _ADAPTERS))}
+STEPS = {
+    "none": "the text as it is",
+    **cleaning.ABOUT,
+    "stopwords": "drops the language's stop words, but not its negators",
+    "stopwords:PATH": "drops the words of a file",
+    "keep:PATH": "the words of a file come out of the earlier steps unchanged",
+    "repair": "the same for words that the labels show must stay apart",
+    "keep-original": "each word and, where it differs, its form too",
+}
+PATTERNS = {
+    "truncate:N": "the first N characters of each word; a control",
+    "column:NAME": "already normalized, in a column of the corpus",
+    "file:PATH": "already normalized, row by row in another file",
+    "table:PATH": "a table of words and their forms",
+    "hf:MODEL": "a seq2seq model from word to form",
+    "python:module.function": "your function from text to text, or object with .stem",
+    "snowball:ALGORITHM": "a Snowball algorithm by name, such as dutch_porter",
+    "PATH.json": "a saved normalizer",
+}
+
+
+def build(spec: str, corpus: Corpus | None, options: Options) -> Step:
+    step = _build(spec, corpus, options)
+    # A list or a table is saved with its step, and the path that it came from is not.
+    holds_data = step.words is not None or step.forms is not None
+    return replace(step, name=spec, spec=spec.partition(":")[0] if holds_data else spec)
+
+
+def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
+    tokenizer = Tokenizer(options)
+    if spec in TOOLS:
+        return TOOLS[spec].step(options)
+    if spec in cleaning.ABOUT:
+        return CleanStep(cleaning.cleaner(spec, tokenizer))
+    kind, _, argument = spec.partition(":")
+    match f"{kind}:" if argument else spec:
+        case "repair":
+            return Keep(learned=True)
+        case "keep-original":
+            return KeepOriginal()
+        case "keep:":
+            return keeping(read_terms([Path(argument)]), tokenizer)
+        case "stopwords":
+            return cleaning.dropping(stop_words(options.language), tokenizer)
+        case "stopwords:":
+            return cleaning.dropping(read_terms([Path(argument)]), tokenizer)
+        case "truncate:":
+            if not argument.isdecimal() or not int(argument):
+                raise InputError(f"{spec}: N must be a whole number of 1 or more.")
+            return WordStep(each(itemgetter(slice(int(argument)))), f"first-{argument}")
+        case "column:":
+            return ready.from_column(argument, corpus)
+        case "file:":
+            return ready.from_file(Path(argument).expanduser(), corpus)
+        case "table:":
+            return table.from_file(argument, tokenizer)
+        case "python:":
+            return python.from_path(argument)
+        case "snowball:":
+            return snowball.algorithm(argument)
+        case "hf:":
+            return seq2seq.from_model(argument, options)
+    if "," in spec and spec.partition(",")[0] in TOOLS:
+        raise InputError(f"{spec!r} is several normalizers. Name each on its own (-n A -n B).")
+    if len(spec.split()) > 1:
+        raise InputError(
+            'normalizers holds texts. Name them in a dict: {"mine": normalized_texts}.'
+        )
+    raise unknown("normalizer", spec[:80], [*TOOLS, *STEPS, *PATTERNS])
+
+
+def rebuilt(recipe: Recipe, allow_code: bool, options: Options) -> tuple[Step, ...]:
+    code = [one.step for one in recipe.steps if one.step.startswith("python:")]
+    if code and not allow_code:
+        raise InputError(
+            f"This normalizer would run {code[0][:200]}. If you trust that, load it with "
+            "allow_code=True, or apply it with --allow-code."
+        )
+    return tuple(_rebuilt(one, options) for one in recipe.steps)
+
+
+def _rebuilt(saved: SavedStep, options: Options) -> Step:
+    step: Step
+    if saved.forms is not None:
+        step = table.from_rows(saved.forms, Tokenizer(options))
+    elif saved.words is not None and saved.step == "stopwords":
+        step = cleaning.dropping(saved.words, Tokenizer(options))
+    elif saved.words is not None:
+        step = keeping(saved.words, Tokenizer(options), learned=saved.step == "repair")
+    elif saved.step.startswith(("table:", "keep:", "stopwords:", "file:", "column:")):
+        raise InputError(f"A saved normalizer reads no other file, and this has {saved.step!r}.")
+    else:
+        step = build(saved.step, None, options)
+        if step.version != saved.version:
+            notice = (
+                f"{saved.step} has changed since it was saved ({saved.version}, now "
+                f"{step.version}), so its output may differ from what was scored."
+            )
+            step = replace(step, notices=(notice,))
+    return replace(step, name=saved.step, spec=saved.step)

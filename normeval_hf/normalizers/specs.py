@@ -1,0 +1,58 @@
+"""The text that names a normalizer: `NAME=step+step`."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+_WITH_PATH = ("file", "table", "python", "hf", "stopwords", "keep")
+
+
+def name_and_spec(text: str) -> tuple[str, str]:
+    named = re.fullmatch(r"([^=:/\\]+)=(.+)", text)
+    if not named or _exists(text):
+        return "", text
+    return named[1].strip(), named[2]
+
+
+def is_saved(spec: str) -> bool:
+    return spec.lower().endswith(".json") and spec.partition(":")[0] not in (*_WITH_PATH, "column")
+
+
+def parts(spec: str, is_column: Callable[[str], bool]) -> Iterator[str]:
+    """A plus joins steps, unless it is in the name of a column or a file that exists."""
+
+    def exists(text: str) -> bool:
+        kind, _, argument = text.partition(":")
+        if kind not in _WITH_PATH:
+            return is_column(argument) if kind == "column" else is_saved(text) and _exists(text)
+        path, _, rest = argument.rpartition(":")  # file.py:name, or forms.tsv:form,word
+        return _exists(argument) or ("+" not in rest and _exists(path))
+
+    pieces = spec.split("+")
+    while pieces:
+        ends = range(len(pieces), 1, -1)
+        end = next((end for end in ends if exists("+".join(pieces[:end]).strip())), 1)
+        yield "+".join(pieces[:end]).strip()
+        del pieces[:end]
+
+
+def column_names(spec: str) -> list[str]:
+    """What a `column:` may be called, the longest first; only the table can tell."""
+    if not spec.startswith("column:"):
+        return []
+    pieces = spec.removeprefix("column:").split("+")
+    return ["+".join(pieces[:end]) for end in range(len(pieces), 0, -1)]
+
+
+def _exists(path: str) -> bool:
+    try:
+        return bool(path) and Path(path).expanduser().exists()
+    except (OSError, RuntimeError):  # too long for a path, or the home of no user
+        return False
+
+
+def paths_in(spec: str) -> list[Path]:
+    """The files that it reads."""
+    named = (part.partition(":")[2] or part for part in parts(name_and_spec(spec)[1], bool))
+    paths = (one for own in named for one in (own, own.rpartition(":")[0]) if _exists(one))
+    return [Path(one).expanduser() for one in paths]

@@ -1,0 +1,1 @@
+"""A results section for LaTeX: tables, figures, methods and references."""

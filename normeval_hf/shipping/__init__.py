@@ -1,0 +1,1 @@
+"""The normalizer that was scored, for use elsewhere."""

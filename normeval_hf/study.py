@@ -1,0 +1,53 @@
+"""`study`: the same comparison on several corpora."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from normeval_hf.compare import compare
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.names import numbered
+from normeval_hf.core.progress import Watcher, part, watched
+from normeval_hf.report.document import Interrupted
+from normeval_hf.report.report import Report
+from normeval_hf.report.study import Study
+
+
+def study(
+    corpora: Any, normalizers: Any = None, *, progress: Watcher | None = None, **given: Any
+) -> Study:
+    """`compare` on each of a dict of corpora, or of a list of names and paths.
+
+    A corpus with settings of its own is a dict of `compare`'s arguments, as in
+    `{"corpus": "news.csv", "language": "bn"}`. One that fails does not lose the others.
+    """
+    entries, failures = _named(corpora), dict[str, str]()
+    reports: dict[str, Report] = {}
+    with watched(progress):
+        for name, entry in entries.items():
+            own = entry if isinstance(entry, Mapping) and "corpus" in entry else {"corpus": entry}
+            try:
+                with part(1 / len(entries), name):
+                    reports[name] = compare(**{"normalizers": normalizers, **given, **own})
+                    reports[name].details()  # which lets go of the corpus
+            except InputError as error:
+                failures[name] = str(error)
+            except KeyboardInterrupt as stop:
+                reports |= {name: stop.report} if isinstance(stop, Interrupted) else {}
+                if not reports:
+                    raise
+                left = entries.keys() - reports.keys() - failures.keys()
+                failures |= {one: "It was interrupted." for one in entries if one in left}
+                raise Interrupted(Study(reports, failures)) from None
+    if not reports:
+        raise InputError(" ".join(f"{name}: {why}" for name, why in failures.items()))
+    return Study(reports, failures)
+
+
+def _named(corpora: Any) -> dict[str, Any]:
+    if isinstance(corpora, list | tuple) and all(isinstance(one, str | Path) for one in corpora):
+        names = numbered((Path(one).name or str(one) for one in corpora), " ")
+        corpora = dict(zip(names, corpora, strict=True))
+    if not isinstance(corpora, Mapping) or not corpora:
+        raise InputError("corpora must be a dict from names to corpora, or a list of paths.")
+    return {str(name): entry for name, entry in corpora.items()}
