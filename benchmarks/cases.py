@@ -77,8 +77,10 @@ def peer_mpd(data, classifiers):
     from normeval import NormalizationEvaluator
 
     from normeval_hf.metrics.mpd.classifiers import named_classifiers
+    from normeval_hf.metrics.mpd.estimators import built
 
-    named = named_classifiers(normeval_hf.Options.of(classifiers=classifiers))
+    chosen = named_classifiers(normeval_hf.Options.of(classifiers=classifiers))
+    named = {name: built(one) for name, one in chosen.items()}
 
     def work():
         values = {}

@@ -1,207 +1,189 @@
 """The tab in which normalizers are compared on a corpus."""
 
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
-import pyarrow as pa
 
-from normeval_hf import compare
-from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError
-from normeval_hf.core.progress import Step
-from normeval_hf.corpus import headings
-from normeval_hf.corpus.labels import as_labels, labels_of
+from normeval_hf.core.progress import Watcher
 from normeval_hf.corpus.readers.files import SUFFIXES
-from normeval_hf.corpus.readers.workbook import open_sheets
+from normeval_hf.corpus.table import Reading
 from normeval_hf.normalizers.choose import defaults
-from normeval_hf.report.document import SUFFIXES as FORMATS
-from normeval_hf.report.report import Report
-from normeval_hf.scoring import metric
 
-from . import offer, serving
-from .uploads import read_upload
+from . import comparing, offer, serving
+from .comparing import Compared, Upload
+from .pane import PRIVATE, QUIET, Pane, message, when_changed
+from .upload_form import UploadForm, reading_of
 
+UPLOADED = "your upload"
 _EXAMPLES = {
-    "Bangla example": ("bn", ["bangla-light", "truncate:4"]),
-    "English example": ("en", ["snowball", "simplemma", "truncate:4"]),
+    "Bangla example": ("bn", ["bangla-light", "bangla-light+repair", "truncate:4"]),
+    "English example": ("en", ["snowball", "simplemma", "snowball+repair", "truncate:4"]),
 }
 _LIMITS = (
+    "The sample is model-written and model-labelled, for demonstration only. "
     f"Uploads: up to {serving.MAX_UPLOAD_MB} MB, {serving.MAX_ROWS:,} rows and "
     f"{serving.MAX_ROW_CHARACTERS:,} characters a row; deleted after an hour. IRS and MPD use "
-    f"up to {serving.MODEL_ROWS:,} rows. {serving.MAX_QUEUE} requests can wait."
+    f"up to {serving.MODEL_ROWS:,} rows."
 )
 
 
-@contextmanager
-def _without_server_paths(upload: str | None) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(
-            str(error).replace(f"{Path(upload).parent}/", "") if upload else str(error)
-        ) from None
+def _job(watch: Watcher, corpus: str, upload: str | None, *given: Any) -> list[Any]:
+    *choices, sheet, header, text, label, lemma, ready = given
+    source: str | Upload = corpus
+    if corpus == UPLOADED:
+        if not upload:
+            raise InputError("Upload a file, or choose a corpus.")
+        columns = {"text_column": text, "label_column": label, "lemma_column": lemma}
+        source = Upload(upload, reading_of(upload, sheet, header, **columns), ready or [])
+    language, *lists = choices
+    report, compared = comparing.run(watch, source, language, *(one or [] for one in lists))
+    names = list(compared.recipes)
+    best = report.recommendation["normalizer"]
+    return [
+        report.render("html", page=False),
+        gr.Row(visible=True),
+        compared.files,
+        gr.Dropdown(choices=names, value=best if best in names else next(iter(names), None)),
+        gr.File(None, visible=False),
+        compared,
+    ]
 
 
-def _sheet(upload: str, chosen: str | None) -> str | None:
-    return chosen or None if upload.lower().endswith(".xlsx") else None
+def _for_language(language: str, chosen: list[str], steps: list[str]) -> list[Any]:
+    names, own = offer.normalizers(language), offer.steps(language)
+    kept = chosen if set(chosen) <= set(names) else defaults(language)
+    return [
+        gr.CheckboxGroup(choices=names, value=kept),
+        gr.Dropdown(choices=own, value=[step for step in steps or () if step in own]),
+    ]
 
 
-@serving.plain_errors
-def run(
-    corpus: str,
-    upload: str | None,
-    language: str,
-    normalizers: list[str],
-    metrics: list[str],
-    sheet: str | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    ready_columns: list[str] | None = None,
-    progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio looks for this default)
-) -> tuple[str, gr.File]:
-    offer.allow(normalizers, offer.normalizers(language), "normalizer")
-    offer.allow([corpus], catalog.corpus_names(), "corpus")
-    if not (metrics and (normalizers or (upload and ready_columns))):
-        raise InputError("Choose at least one normalizer and one metric.")
-    settings: dict[str, Any] = {"language": language, "max_rows": serving.MODEL_ROWS, "workers": 2}
-    # With every box ticked, metrics that the corpus cannot give are passed over in silence.
-    settings["metrics"] = None if set(metrics) == set(catalog.metric_names()) else metrics
-
-    def watch(step: Step) -> None:
-        progress((step.done, step.total), f"{step.title} {step.time_left()}")
-
-    with _without_server_paths(upload):
-        if upload:
-            settings |= {
-                "sheet": _sheet(upload, sheet),
-                "text_column": text_column or None,
-                "label_column": label_column or None,
-            }
-            settings["max_rows"] = _model_rows(
-                read_upload(upload, settings["sheet"]), text_column, label_column
-            )
-            normalizers = [*normalizers, *(f"column:{name}" for name in ready_columns or ())]
-        report = compare(
-            Path(upload) if upload else corpus, normalizers, progress=watch, **settings
-        )
-    return report.render("html", page=False), gr.File(_downloads(report), visible=True)
+def _for_corpus(corpus: str, language: str, *chosen: list[str]) -> list[Any]:
+    offer.allow([corpus], [UPLOADED, *offer.corpora()], "corpus")
+    languages = offer.LANGUAGES if corpus == UPLOADED else offer.languages(corpus)
+    codes = [code for _, code in languages]
+    language = language if language in codes else codes[0]
+    box = gr.Column(visible=corpus == UPLOADED)
+    return [
+        gr.Dropdown(choices=languages, value=language),
+        language,
+        box,
+        *_for_language(language, *chosen),
+    ]
 
 
-def _model_rows(table: pa.Table, text_column: str | None, label_column: str | None) -> int:
-    text = headings.find_column(table, text_column) if text_column else headings.text_column(table)
-    label = (
-        headings.find_column(table, label_column)
-        if label_column
-        else headings.label_column(table, [text])
-    )
-    if label and len(as_labels(labels_of(table, label), "labels").names) > serving.MAX_CLASSES:
-        raise InputError(
-            f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
-        )
-    characters = sum(map(len, headings.texts_of(table, text).to_pylist())) / table.num_rows
-    return min(serving.MODEL_ROWS, int(serving.MODEL_CHARACTERS / max(characters, 1)))
-
-
-def _downloads(report: Report) -> list[str]:
-    """Under a name that cannot be guessed, in the cache that Gradio serves and clears."""
-    folder = Path(gr.utils.get_upload_folder(), secrets.token_hex(32))
-    folder.mkdir(parents=True)
-    paths = [folder / f"report{suffix}" for suffix in FORMATS]
-    for path in paths:
-        report.save(path)
-    return list(map(str, paths))
-
-
-@serving.plain_errors
-def _inspect(upload: str | None, sheet: str | None = None) -> tuple[Any, ...]:
-    """The choices that an upload brings."""
-    sheets, names, text, label = [], [], None, None
-    if upload:
-        with _without_server_paths(upload):
-            if upload.lower().endswith(".xlsx"):
-                with open_sheets(Path(upload)) as book:
-                    sheets = list(book)
-            sheet = sheet if sheet in sheets else next(iter(sheets), None)
-            can_pick_another = len(sheets) > 1
-            with suppress(InputError) if can_pick_another else nullcontext():
-                table = read_upload(upload, sheet)
-                names = table.column_names
-                with suppress(InputError):
-                    text = headings.text_column(table)
-                    label = headings.label_column(table, [text])
-    return (
-        gr.Column(visible=bool(upload)),
-        gr.Dropdown(choices=sheets, value=sheet if sheets else None, visible=len(sheets) > 1),
-        gr.Dropdown(choices=names, value=text),
-        gr.Dropdown(choices=names, value=label),
-        gr.Dropdown(choices=names, value=[]),
-    )
-
-
-@serving.plain_errors
-def _for_language(language: str) -> gr.CheckboxGroup:
-    return gr.CheckboxGroup(choices=offer.normalizers(language), value=defaults(language))
-
-
-def _fill(code: str, names: list[str]) -> tuple[object, ...]:
-    return "sample", None, code, gr.CheckboxGroup(choices=offer.normalizers(code), value=names)
+def _choose(corpus: str, language: str, *chosen: list[str]) -> list[Any]:
+    return [corpus, corpus, *_for_corpus(corpus, language, *chosen)]
 
 
 def build(page: gr.Blocks) -> None:
-    every_metric = metric.in_order(catalog.metric_names())
+    first_language, first_names = _EXAMPLES["Bangla example"]
     with gr.Row():
         with gr.Column(min_width=300):
             with gr.Row():
-                corpus = gr.Dropdown(
-                    catalog.corpus_names(), value="sample", label="Corpus", min_width=120
+                corpora = [*offer.corpora(), UPLOADED]
+                corpus = gr.Dropdown(corpora, value="sample", label="Corpus", min_width=120)
+                language = gr.Dropdown(
+                    offer.LANGUAGES, value=first_language, label="Language", min_width=120
                 )
-                language = gr.Dropdown(offer.LANGUAGES, value="bn", label="Language", min_width=120)
             upload = gr.File(label="Or upload your own", file_types=list(SUFFIXES), height=150)
-            with gr.Column(visible=False) as choices, gr.Row():
-                sheet, text, label = (
-                    gr.Dropdown(
-                        label=name, allow_custom_value=True, interactive=True, min_width=120
-                    )
-                    for name in ("Sheet", "Text column", "Label column")
-                )
-                ready = gr.Dropdown(
-                    label="Already normalized columns", multiselect=True, allow_custom_value=True
-                )
         with gr.Column(min_width=300):
-            normalizers = gr.CheckboxGroup(
-                offer.every_normalizer(), value=_EXAMPLES["Bangla example"][1], label="Normalizers"
+            every = offer.of_any_language(offer.normalizers)
+            normalizers = gr.CheckboxGroup(every, value=first_names, label="Normalizers")
+            steps = gr.Dropdown(
+                offer.of_any_language(offer.steps),
+                value=[],
+                multiselect=True,
+                max_choices=serving.MAX_STEPS,
+                label="And a pipeline of your own",
+                info="Its steps run in the order in which you pick them.",
             )
-            metrics = gr.CheckboxGroup(
-                every_metric, value=every_metric, label="Metrics, where the corpus allows"
-            )
+            extras = gr.CheckboxGroup(list(comparing.EXTRAS), value=[], label="Also")
+            with gr.Accordion("Metrics", open=False):
+                metrics = gr.CheckboxGroup(
+                    offer.METRICS, value=offer.METRICS, label="Where the corpus allows"
+                )
+    form = UploadForm()
     with gr.Row():
-        start = gr.Button("Compare", variant="primary", scale=2)
+        start = gr.Button("Compare", variant="primary", scale=2, min_width=160)
+        stop = gr.Button("Stop", min_width=70)
         buttons = [gr.Button(name, min_width=120) for name in _EXAMPLES]
     gr.Markdown(f"<small>{_LIMITS}</small>")
-    result = gr.HTML(min_height=80, elem_id="compare-result", apply_default_css=False)
-    files = gr.File(label="Download the report", visible=False, interactive=False)
+    pane = Pane("compare", page)
+    with pane.box:
+        downloads = _downloads(pane)
+        result = pane.result()
 
-    inputs = [corpus, upload, language, normalizers, metrics, sheet, text, label, ready]
-    comparing = {
-        "fn": run,
-        "inputs": inputs,
-        "outputs": [result, files],
-        "concurrency_id": "compare",
-        "show_progress_on": result,
-    }
-    private = {"api_visibility": "private"}
-    start.click(**comparing, api_name="compare")
-    upload.change(_inspect, upload, [choices, sheet, text, label, ready], **private)
-    sheet.input(_inspect, [upload, sheet], [choices, sheet, text, label, ready], **private)
-    language.input(_for_language, language, normalizers, **private)
-    page.load(
-        lambda: gr.CheckboxGroup(choices=offer.normalizers("bn")), None, normalizers, **private
-    )
+    chosen = [language, normalizers, steps]
+    read = [form.sheet, form.header, form.text, form.label, form.lemma, form.ready]
+    on = pane.answers(_job, [corpus, upload, *chosen, metrics, extras, *read], [result, *downloads])
+    on(start.click)
+    pane.stop_on(stop)
+    form.follow(upload)
+    last_language = when_changed(language, _for_language, chosen[1:], chosen[1:])
+    follow = [language, last_language, form.box, normalizers, steps]
+    last_corpus = when_changed(corpus, _for_corpus, chosen, follow)
+    follow = [corpus, last_corpus, *follow]
+    upload.upload(serving.plain_errors(partial(_choose, UPLOADED)), chosen, follow, **QUIET)
+    page.load(partial(_choose, "sample", first_language, first_names, []), None, follow, **QUIET)
     for button, example in zip(buttons, _EXAMPLES.values(), strict=True):
-        filled = button.click(partial(_fill, *example), None, inputs[:4], **private)
-        filled.then(**comparing, **private)
+        on(button.click(partial(_choose, "sample", *example, []), None, follow, **QUIET).then)
+    inputs = [
+        corpus,
+        upload,
+        language,
+        normalizers,
+        metrics,
+        form.sheet,
+        form.text,
+        form.label,
+        form.ready,
+    ]
+    pane.endpoint(_endpoint(pane), inputs, [result, downloads[1]])
+
+
+def _downloads(pane: Pane) -> list[Any]:
+    with gr.Row(visible=False) as row:
+        files = gr.File(label="The report", interactive=False, elem_id="report-files")
+        with gr.Column():
+            name = gr.Dropdown(
+                label="Normalizer to take", allow_custom_value=True, interactive=True
+            )
+            take = gr.Button("Get it, and your file normalized", size="sm")
+            shipped = gr.File(label="Yours to use", interactive=False, visible=False)
+    compared = gr.State(time_to_live=serving.KEPT_SECONDS)
+
+    def ship(own: Compared | None, chosen: str) -> list[Any]:
+        try:
+            if own is None:
+                raise InputError("That comparison has been deleted. Compare again.")
+            return ["", gr.File(serving.in_plain_words(comparing.ship)(own, chosen), visible=True)]
+        except InputError as error:
+            return [message(str(error)), gr.File(None, visible=False)]
+
+    take.click(ship, [compared, name], [pane.status, shipped], **PRIVATE)
+    return [row, files, name, shipped, compared]
+
+
+def _endpoint(pane: Pane) -> Any:
+    @serving.plain_errors
+    def compare(
+        corpus: str,
+        upload: str | None,
+        language: str,
+        normalizers: list[str],
+        metrics: list[str],
+        sheet: str | None = None,
+        text_column: str | None = None,
+        label_column: str | None = None,
+        ready_columns: list[str] | None = None,
+    ) -> tuple[str, gr.File]:
+        reading = Reading(text_column or None, label_column or None, sheet=sheet or None)
+        source = Upload(upload, reading, ready_columns or []) if upload else corpus
+        with pane.turns.take(object()):
+            report, compared = comparing.run(None, source, language, normalizers, [], metrics, [])
+        return report.render("html", page=False), gr.File(compared.files)
+
+    return compare

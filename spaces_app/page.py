@@ -8,7 +8,7 @@ from . import compare_tab, serving, try_tab
 def build() -> gr.Blocks:
     with serving.blocks("normeval-hf") as page:
         gr.Markdown(
-            "# Should I stem or lemmatize?\n"
+            "## Should I stem or lemmatize?\n"
             "See what a normalizer gains on your text, and what it breaks."
         )
         with gr.Tab("Try it"):

@@ -3,12 +3,15 @@
 import functools
 import html
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
+import msgspec
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.report.report import Report
 
 MAX_UPLOAD_MB = 20
 MAX_UNPACKED_MB = 200
@@ -18,11 +21,30 @@ MAX_TYPED_CHARACTERS = 5_000
 MODEL_ROWS = 3_000  # IRS and MPD use a sample of this size
 MODEL_CHARACTERS = 600_000  # or a smaller one, if the rows are long
 MAX_CLASSES = 200
+MAX_STEPS = 5
+MAX_READY_COLUMNS = 5
 MAX_QUEUE = 20
 KEPT_SECONDS = 3600
 
 _FONTS = ["system-ui", "Noto Sans", "Noto Sans Bengali", "sans-serif"]  # none is fetched
-_CSS = ".gradio-container { max-width: 1280px !important; margin: auto; width: 100%; }"
+_CSS = """
+.gradio-container { max-width: 1280px !important; margin: auto; width: 100%; }
+textarea { text-align: start !important; unicode-bidi: plaintext; }
+.stale { filter: grayscale(1); opacity: .35; }
+.problem, .remark { background: #808a9b26; border-radius: 8px; margin: 0; padding: 10px 14px; }
+.problem { background: rgba(224, 82, 92, .16); }
+@media (max-width: 640px) { .gradio-container .main { padding: 10px !important; } }
+"""
+_PAGE_WORDS = {
+    r"--(text|label|lemma)-column": r"the \1 column box",
+    r"--(no-)?header": "choose under First row",
+    r"--sheet": "the sheet box",
+    r", which also takes none": "",
+    r" ?Fetch it by hand.*": "",
+    r"; if that script is meant, .*": ".",
+    r",? or give a tokenizer: .*": ".",
+    r"/\S*/[0-9a-f]{40,}/": "",  # where this server keeps an upload
+}
 
 
 def blocks(title: str) -> gr.Blocks:
@@ -40,11 +62,33 @@ def launch(page: gr.Blocks, **where: Any) -> None:
             max_file_size=f"{MAX_UPLOAD_MB}mb",
             enable_monitoring=False,
             footer_links=[],
+            run_history=False,  # which would keep a visitor's text in the browser
             ssr_mode=False,
             **where,
         )
     except (OSError, OverflowError) as error:
         raise InputError("The app could not open its port. Choose another with --port.") from error
+
+
+def page_words(text: str) -> str:
+    """A message that was written for the command, as it applies here."""
+    for pattern, words in _PAGE_WORDS.items():
+        text = re.sub(pattern, words, text)
+    return text
+
+
+def in_plain_words(function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def guarded(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except InputError as error:
+            raise InputError(page_words(str(error))) from None
+        except Exception:
+            logging.getLogger(__name__).exception("A request failed")
+            raise InputError("Something went wrong on the server.") from None
+
+    return guarded
 
 
 def plain_errors(handler: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,14 +97,16 @@ def plain_errors(handler: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(handler)
     def guarded(*arguments: Any) -> Any:
         try:
-            return handler(*arguments)
+            return in_plain_words(handler)(*arguments)
         except InputError as error:
-            raise gr.Error(html.escape(str(error)), print_exception=False) from None
-        except Exception:
-            logging.getLogger(__name__).exception("A request failed")
-            raise gr.Error("Something went wrong on the server.", print_exception=False) from None
+            raise gr.Error(html.escape(str(error)), duration=None, print_exception=False) from None
 
     return guarded
+
+
+def reworded(report: Report) -> Report:
+    notices = list(map(page_words, report.notices))
+    return Report(msgspec.structs.replace(report.summary, notices=notices), report.details())
 
 
 def check_typed(*texts: str) -> None:

@@ -10,6 +10,7 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.corpus.readers.files import read_table
 from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.corpus.readers.workbook import unpacked_size
+from normeval_hf.corpus.table import Reading
 
 from .serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
 
@@ -19,15 +20,10 @@ _TOO_MANY = (
 _TOO_BIG = f"The file unpacks to over this page's limit of {MAX_UNPACKED_MB} MB."
 
 
-def read_upload(upload: str, sheet: str | None) -> pa.Table:
+def read_upload(upload: str, reading: Reading) -> pa.Table:
     path = Path(upload)
-    if path.suffix.lower() == ".gz":  # whose size is unknown until it is unpacked
-        raise InputError("This page takes no .gz file. Unpack it first.")
-    if path.suffix.lower() in (".xlsx", ".xlsm") and unpacked_size(path) > MAX_UNPACKED_MB * 1e6:
-        raise InputError(_TOO_BIG)
-    if path.suffix.lower() == ".parquet":
-        _check_parquet(path)
-    table = read_table(path, Hints(sheet=sheet, most_rows=MAX_ROWS)).table
+    check_size(path)
+    table = read_table(path, Hints((), reading.header, reading.sheet, MAX_ROWS)).table
     if table.num_rows > MAX_ROWS:
         raise InputError(_TOO_MANY)
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -39,6 +35,15 @@ def read_upload(upload: str, sheet: str | None) -> pa.Table:
                     f"{MAX_ROW_CHARACTERS:,} characters."
                 )
     return table
+
+
+def check_size(path: Path) -> None:
+    if path.suffix.lower() == ".gz":  # whose size is unknown until it is unpacked
+        raise InputError("This page takes no .gz file. Unpack it first.")
+    if path.suffix.lower() in (".xlsx", ".xlsm") and unpacked_size(path) > MAX_UNPACKED_MB * 1e6:
+        raise InputError(_TOO_BIG)
+    if path.suffix.lower() == ".parquet":
+        _check_parquet(path)
 
 
 def _check_parquet(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.scoring import metric
 
 from . import offer, serving
+from .pane import message
 
 _EXAMPLE = {
     "references": "cats were running\na cat runs home\nprices rose sharply\nthe price is rising",
@@ -23,6 +25,7 @@ _EXAMPLE = {
     "relevant": "0 1\n2 3",
 }
 _ROWS_PER_FOLD = 2
+_TOKENIZER = "FacebookAI/xlm-roberta-base"  # for `subwords`; a visitor names no model
 
 
 def build(script: Path) -> gr.Blocks:
@@ -31,7 +34,7 @@ def build(script: Path) -> gr.Blocks:
     names = ["references", "predictions", *described]
 
     @serving.plain_errors
-    def compute(language: str, *boxes: str) -> dict[str, Any]:
+    def compute(language: str, *boxes: str) -> tuple[dict[str, Any], str]:
         offer.normalizers(language)
         serving.check_typed(*(box or "" for box in boxes))
         inputs: dict[str, Any] = {
@@ -45,8 +48,15 @@ def build(script: Path) -> gr.Blocks:
                 list(map(int, re.findall(r"\d+", line))) for line in inputs["relevant"]
             ]
         folds = min(10, max(2, len(inputs["references"]) // _ROWS_PER_FOLD))
-        result = module.compute(**inputs, language=language, folds=folds)
-        return {key: value if math.isfinite(value) else str(value) for key, value in result.items()}
+        own = {"folds": folds, "subword_tokenizer": _TOKENIZER}
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as said:
+            result = module.compute(**inputs, **own, language=language)
+        scores = {
+            key: value if math.isfinite(value) else str(value) for key, value in result.items()
+        }
+        return scores, "".join(
+            message(str(one.message), "remark") for one in said if one.category is UserWarning
+        )
 
     title = metric.find(module.name).title
     with serving.blocks(title) as page:
@@ -59,7 +69,9 @@ def build(script: Path) -> gr.Blocks:
                 for name in names
             ]
         language = gr.Dropdown(offer.LANGUAGES, value="en", label="language")
-        button, scores = gr.Button("Compute", variant="primary"), gr.JSON(label="scores")
-        button.click(compute, [language, *boxes], scores, api_name="compute")
+        button, notices = gr.Button("Compute", variant="primary"), gr.HTML(elem_id="notices")
+        button.click(
+            compute, [language, *boxes], [gr.JSON(label="scores"), notices], api_name="compute"
+        )
         gr.Markdown(script.with_name("README.md").read_text("utf-8").split("\n---\n", 1)[-1])
     return page

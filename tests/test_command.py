@@ -1,14 +1,17 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import time
 from itertools import count
 
 import pandas as pd
 import pytest
 from conftest import python
 
+import normeval_hf
 from normeval_hf.core import catalog
 from normeval_hf.normalizers.building import TOOLS
 from normeval_hf.normalizers.choose import defaults
@@ -36,7 +39,8 @@ def test_a_long_step_is_announced_on_standard_error(command, tmp_path, monkeypat
     status, out, err = command(
         "compare", tmp_path / "a.txt", "-n", "python:builtins.str.upper", *QUICK[3:]
     )
-    assert (status, err) == (0, "python:builtins.str.upper: normalizing, about 40 s left\n")
+    assert status == 0
+    assert re.fullmatch(r"python:builtins.str.upper: normalizing, about \d+ \w+ left\n", err)
     assert "left" not in out
 
 
@@ -119,7 +123,8 @@ def test_a_failing_or_printing_function_spoils_no_other_result(command):
     assert "returned None" in json.loads(out)["notices"][0]
 
 
-def test_ctrl_c_prints_what_was_finished(tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_prints_what_was_finished(tmp_path, number):
     (tmp_path / "a.txt").write_text("cats nap\n")
     (tmp_path / "slow.py").write_text(
         "import time\ndef wait(text): print('waiting', flush=True); time.sleep(60)"
@@ -132,11 +137,63 @@ def test_ctrl_c_prints_what_was_finished(tmp_path):
         stderr=-1,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         assert process.stderr.readline() == "waiting\n"
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, number)
         out, err = process.communicate(timeout=30)
     assert (process.returncode, err) == (130, "normeval-hf: Interrupted.\n")
     assert "porter" in out
     assert list(json.loads((tmp_path / "r.json").read_text())["results"]) == ["porter"]
+
+
+@pytest.mark.parametrize(
+    ("number", "send"), [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill)]
+)
+def test_a_signal_while_workers_start_leaves_none_behind(number, send):
+    script = """
+import sys, normeval_hf.cli, normeval_hf.core.parallel as parallel, contextlib
+parallel._WORTH_PROCESSES, starting = 0, parallel._deaf_children
+@contextlib.contextmanager
+def announced():
+    with starting():
+        yield
+    print("started", file=sys.stderr, flush=True)
+parallel._deaf_children = announced
+sys.exit(normeval_hf.cli.main(
+    "compare sample --language en -n porter --metrics mpd --repeats 99 --workers 2".split()
+    + ["--no-cache"]
+))"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        stderr=-1,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        assert process.stderr.readline() == "started\n"
+        time.sleep(0.3)
+        send(process.pid, number)
+        # Standard error ends only when every worker, which shares it, has gone.
+        assert process.communicate(timeout=60)[1] == "normeval-hf: Interrupted.\n"
+    assert process.returncode == 130
+
+
+def test_progress_is_one_bar_for_the_whole_run(sample, trigrams):
+    steps = []
+    normeval_hf.compare(
+        sample[0],
+        ["porter", "truncate:3"],
+        labels=sample[2],
+        encoder=trigrams,
+        repeats=1,
+        progress=steps.append,
+    )
+    done = [step.done / step.total for step in steps]
+    assert done == sorted(done)
+    assert (done[0], done[-1]) == pytest.approx((0, 1), abs=0.01)
+    assert (
+        0.5
+        < next(share for share, step in zip(done, steps, strict=True) if "truncate" in step.title)
+        < 0.8
+    )

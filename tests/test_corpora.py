@@ -58,6 +58,7 @@ def test_the_sample_is_parallel_and_balanced():
         ("ud_english_ewt", None, 4078, None),
         ("ud_bengali_bru", None, 56, None),
         ("xquad", None, 240, None),
+        ("cranfield", None, 1400, None),
         ("tydiqa_goldp", "bn", 113, None),
         ("tydiqa_goldp", "en", 440, None),
     ],

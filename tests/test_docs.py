@@ -23,7 +23,7 @@ def test_page(page, tmp_path, monkeypatch):
     for line in re.findall(
         r"^(?:\$ )?normeval-hf ((?:.*\\\n)*.*)", text.partition("```")[2], re.MULTILINE
     ):
-        if re.match("compare|show|list|app|hub", line):
+        if re.match("compare|show|list|app|hub|cache", line):
             parser().parse_args(shlex.split(line.replace("\\\n", " "), comments=True))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "metrics").symlink_to(ROOT / "metrics")
@@ -48,4 +48,6 @@ def test_every_metric_corpus_and_option_is_documented():
         (ROOT / "dataset_scripts" / name / "README.md").is_file() for name in catalog.corpus_names()
     )
     page = (ROOT / "docs/options.md").read_text("utf-8")
-    assert [name for name in vars(Options()).keys() - {"script"} if f"`{name}`" not in page] == []
+    assert [
+        name for name in vars(Options()).keys() - {"script", "named"} if f"`{name}`" not in page
+    ] == []

@@ -136,7 +136,7 @@ def test_rows_without_text_or_label_are_counted(tmp_path, sample, report_of):
     assert gappy["corpus"]["vocabulary"] == clean["corpus"]["vocabulary"] + 2
     assert (gappy["corpus"]["rows_without_text"], gappy["corpus"]["rows_without_label"]) == (2, 1)
     assert gappy["corpus"]["columns"] == {"text": "text", "label": "label"}
-    assert gappy["notices"] == [
+    assert gappy["notices"][:2] == [
         "2 rows without text: left out.",
         "1 row without a label: left out of MPD only.",
     ]

@@ -103,7 +103,9 @@ def test_an_exported_widget_computes_its_example(export, name):
     page = runpy.run_path(str(export / name / "app.py"))["demo"]
     serving.launch(page, prevent_thread_lock=True, quiet=True)
     try:
-        assert Client(page.local_url, verbose=False).predict(api_name="/compute").keys() >= {name}
+        assert Client(page.local_url, verbose=False).predict(api_name="/compute")[0].keys() >= {
+            name
+        }
     finally:
         page.close()
 

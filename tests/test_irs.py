@@ -1,5 +1,6 @@
 from unittest.mock import patch
 
+import irs_coverage
 import numpy as np
 import pytest
 import torch
@@ -35,6 +36,7 @@ def test_floor_rescaling_and_interval(sample, trigrams):
     low, high = stats.ttest_1samp(own, 0).confidence_interval()
     expected = {
         "irs": own.mean(),
+        "irs_rows": 30,
         "irs_low": low,
         "irs_high": high,
         "irs_floor": floor,
@@ -42,11 +44,12 @@ def test_floor_rescaling_and_interval(sample, trigrams):
     }
     assert score("irs", texts, stems, encoder=trigrams) == pytest.approx(expected, abs=1e-6)
     # Copies of a row are neither mismatches nor further evidence.
+    expected["irs_rows"] = 90
     assert score("irs", texts * 3, stems * 3, encoder=trigrams) == pytest.approx(expected, abs=1e-6)
 
 
 def test_one_distinct_row_has_no_floor(trigrams):
-    assert list(score("irs", ["cats"] * 2, ["cat"] * 2, encoder=trigrams)) == ["irs"]
+    assert list(score("irs", ["cats"] * 2, ["cat"] * 2, encoder=trigrams)) == ["irs", "irs_rows"]
 
 
 def test_text_past_the_window_is_embedded_whole(tiny, sample):
@@ -120,3 +123,30 @@ def test_an_encoder_that_has_changed_is_asked_again(trigrams):
     assert score("irs", ["cats", "dogs"], ["cat", "dog"], encoder=trigrams)["irs"] < 0.9
     with patch.object(Trigrams, "encode", lambda self, texts: np.ones((len(texts), 3))):
         assert score("ses", ["cats", "dogs"], ["cat", "dog"], encoder=trigrams)["ses"] == 1
+
+
+def test_compare_samples_rows_whatever_their_order(real, trigrams):
+    texts = real("banking77")["text"][:4000]
+
+    def irs(rows, **options):
+        tools = ["snowball", "truncate:2"]
+        how = {"language": "en", "metrics": "irs", "encoder": trigrams, "details": True}
+        return normeval_hf.compare(rows, tools, **how, **options)
+
+    report, exact = irs(texts), irs(texts, irs_error=0).results
+    for name, result in report.results.items():
+        assert 400 <= result["irs_rows"] < exact[name]["irs_rows"] == 4000
+        assert result["irs_high"] - result["irs_low"] <= 0.01
+        assert result["irs"] == pytest.approx(exact[name]["irs"], abs=0.01)
+        assert irs(texts[::-1]).results[name]["irs"] == pytest.approx(result["irs"], abs=1e-9)
+        assert f"{result['irs_rows']:,}" in repr(report)
+    fewer, more = sorted(
+        (set(one["irs_details"]["rows"]) for one in report.results.values()), key=len
+    )
+    assert fewer <= more
+    assert irs(texts, protocol="paper").results["snowball"]["irs_rows"] == 4000
+
+
+def test_the_sampled_interval_covers_the_value_of_all_rows():
+    skewed = 1 - np.random.default_rng(0).gamma(0.7, 0.08, 9000)
+    assert irs_coverage.coverage(skewed, 300)[0] >= 0.92

@@ -22,7 +22,7 @@ SIX = ["cr", "irs", "ses", "aes", "anld", "mpd"]
 
 
 @pytest.mark.parametrize("name", catalog.metric_names())
-def test_loads_by_path_and_keys_start_with_the_name(name, sample, trigrams):
+def test_loads_by_path_and_keys_start_with_the_name(name, sample, trigrams, tiny):
     texts, stems, labels = (column[:40] for column in sample)
     everything = {
         "labels": labels,
@@ -30,6 +30,7 @@ def test_loads_by_path_and_keys_start_with_the_name(name, sample, trigrams):
         "queries": texts[:5],
         "normalized_queries": stems[:5],
         "relevant": range(5),
+        "subword_tokenizer": tiny["electra"],
     }
     inputs = {
         "predictions": stems,

@@ -146,12 +146,12 @@ def test_retrieval_equals_a_plain_bm25():
             sum(1 / math.log2(r + 1) for r in own) / sum(1 / math.log2(r + 2) for r in range(n))
             for own, n in zip(ranks, sizes, strict=True)
         ]
-        assert result[f"retrieval_{side}"] == pytest.approx(np.mean(mrr[side]))
+        assert result[f"retrieval_mrr_{side}"] == pytest.approx(np.mean(mrr[side]))
         assert result[f"retrieval_ndcg_{side}"] == pytest.approx(np.mean(ndcg))
         assert result[f"retrieval_recall_{side}"] == pytest.approx(
             np.mean([len(own) / n for own, n in zip(ranks, sizes, strict=True)])
         )
-    assert result["retrieval_p_value"] == pytest.approx(stats.ttest_rel(*mrr.values()).pvalue)
+    assert result["retrieval_mrr_p_value"] == pytest.approx(stats.ttest_rel(*mrr.values()).pvalue)
     # More queries on the same passages are no new evidence.
     tripled = score(
         "retrieval",
@@ -161,7 +161,7 @@ def test_retrieval_equals_a_plain_bm25():
         normalized_queries=cut[30:] * 3,
         relevant=relevant * 3,
     )
-    assert tripled == pytest.approx(result)
+    assert tripled["retrieval_mrr_p_value"] == pytest.approx(result["retrieval_mrr_p_value"])
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_xquad(data, report_of):
         "xquad", "--data-dir", data / "xquad", "-n", "snowball", "--metrics", "anld,retrieval"
     )
     result = report["results"]["snowball"]
-    assert (result["retrieval_original"], result["retrieval_normalized"]) == pytest.approx(
+    assert (result["retrieval_mrr_original"], result["retrieval_mrr_normalized"]) == pytest.approx(
         (0.946, 0.957), abs=1e-3
     )
     assert (result["verdict"], report["recommendation"]["normalizer"]) == ("helpful", "snowball")

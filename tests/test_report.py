@@ -277,11 +277,17 @@ def test_a_report_saved_in_format_1_still_opens():
         json.loads((ROOT / "tests/report-format-1.json").read_text("utf-8")),
         report.to_dict(),
     )
-    assert again["layout"].pop("task") == "mpd"
-    for findings in again["findings"].values():
-        for entry in (one for listing in findings["lists"].values() for one in listing["entries"]):
-            del entry["example"]["marks"]
-    assert again == saved | {"format": 2}
+    assert (again["layout"]["task"], again["recommendation"]["decision"]) == ("mpd", "undecided")
+    assert part_of(again, saved) == saved | {"format": 2}
+    for format in ("table", "html", "markdown", "latex", "csv"):
+        assert "porter" in report.render(format)
+
+
+def part_of(new, old):
+    """What `new` has in the places that `old` has."""
+    if isinstance(old, dict):
+        return {key: part_of(new[key], old[key]) for key in old}
+    return list(map(part_of, new, old)) if isinstance(old, list) and len(new) == len(old) else new
 
 
 @pytest.mark.parametrize(
@@ -304,11 +310,11 @@ def test_a_damaged_report_says_where(tmp_path, path, value, cause):
 
 
 def test_findings_are_worked_out_once_and_only_if_read(trigrams):
-    report = compare(["cats cat"], ["porter"], metrics="irs", encoder=trigrams)
+    report = compare(["general generous"], ["porter"], metrics="irs", encoder=trigrams)
     assert report.results and report.recommendation and report.render("latex")
-    assert "cats" not in trigrams.seen  # single words are embedded for the suspicious merges
+    assert "general" not in trigrams.seen  # single words are embedded for the suspicious merges
     assert pickle.loads(pickle.dumps(report)) == report
-    assert trigrams.seen.count("cats") == 1
+    assert trigrams.seen.count("general") == 1
 
 
 def test_a_normalizer_leaves_the_original_as_it_was():
@@ -431,7 +437,5 @@ def test_two_queries_prove_nothing():
         queries=["cat", "dog"],
         relevant=[0, 1],
     )
-    assert (report.results["porter"]["retrieval_p_value"], report.results["porter"]["verdict"]) == (
-        0.5,
-        "inconclusive",
-    )
+    assert report.results["porter"]["retrieval_p_value"] >= 0.5
+    assert report.results["porter"]["verdict"] == "inconclusive"

@@ -40,7 +40,7 @@ def _t_test(mean: float, variance: float, freedom: int, rows: float) -> Estimate
     """Scores that all agree have no spread, yet one more row could have moved them by 1 ÷ rows."""
     from scipy.special import stdtr
 
-    error = max(math.sqrt(variance), 1 / rows)
+    error = float(max(math.sqrt(variance), 1 / rows))
     p_value = float(2 * stdtr(freedom, -abs(mean) / max(error, _ROUNDING)))
     return Estimate(mean, error, freedom, max(p_value, sys.float_info.min))
 

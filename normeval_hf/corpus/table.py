@@ -26,7 +26,7 @@ class Reading:
     text_column: str | None = None
     label_column: str | bool | None = None  # False: there is none
     group_column: str | None = None
-    lemma_column: str | None = None
+    lemma_column: str | bool | None = None
     header: bool | None = None
     sheet: str | None = None
     split: str | None = None
@@ -44,7 +44,7 @@ class Reading:
     def only(self, kind: str, *allowed: str) -> None:
         for option in fields(self):
             value = getattr(self, option.name)
-            stated = value is not None and (option.name, value) != ("label_column", False)
+            stated = value is not None and (value is not False or option.name == "header")
             if stated and not option.name.endswith(allowed):
                 raise InputError(f"{option.name} does not apply to {kind}.")
 
@@ -106,8 +106,8 @@ def from_table(
     )
 
 
-def text_column_of(table: pa.Table, reading: Reading) -> str:
-    return _roles(table, reading, [])[0]["text"]
+def roles_of(table: pa.Table, reading: Reading) -> dict[str, str]:
+    return _roles(table, reading, [])[0]
 
 
 def _roles(
@@ -121,7 +121,7 @@ def _roles(
     lemmas = [
         one for one in headings.called(table, headings.LEMMA_NAMES) if one not in used.values()
     ]
-    if len(lemmas) == 1 and table.num_columns > 1:
+    if len(lemmas) == 1 and table.num_columns > 1 and reading.lemma_column is not False:
         used.setdefault("lemma", lemmas[0])
     taken = {*used.values(), *outputs}
     used = {"text": used.get("text") or headings.text_column(table, taken)} | used

@@ -12,7 +12,7 @@ class Loss(Struct, frozen=True):
     total: int
 
 
-class Example(Struct, frozen=True, omit_defaults=True):
+class Example(Struct, frozen=True):
     row: int  # from 1
     original: str
     normalized: str

@@ -118,9 +118,8 @@ def possible_bases(word: str) -> set[str]:
         found |= {one.removesuffix(suffix) or one for one in open_ for suffix in suffixes}
     found = {one for one in found if one == word or len(_SYLLABLE(one)) >= MIN_SYLLABLES}
     found |= {word.rstrip("ইও") or word, word.removesuffix("ে"), *(negated_verb(word) or ())[:1]}
-    return found | {
-        base for one in found for base in (known_stem(one), verb_readings().get(one)) if base
-    }
+    readings = {verb_readings().get(one) for one in found if _KNOWN.get(one) != one}
+    return found | set(filter(None, [*map(known_stem, found), *readings]))
 
 
 def _stem_as_written(match: regex.Match[str]) -> str:

@@ -129,7 +129,7 @@ def load_encoder(
 
 @lru_cache(maxsize=3)  # a folder that was written again has another revision, and is read again
 def _load(
-    checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool
+    checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool = False
 ) -> Encoder | SentenceEncoder:
     how = pretrained.pick_device(device), pretrained.torch_type(precision)
     with pretrained.loading(checkpoint.role, checkpoint.name):

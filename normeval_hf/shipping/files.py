@@ -23,7 +23,7 @@ from normeval_hf.corpus.readers.files import check_file, is_delimited
 from normeval_hf.corpus.readers.grid import Hints, fitted, to_sheet
 from normeval_hf.corpus.readers.json_lines import parse_json, to_column
 from normeval_hf.corpus.readers.quotes import check_quotes
-from normeval_hf.corpus.table import Reading, text_column_of
+from normeval_hf.corpus.table import Reading, roles_of
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.runner import Runner
 
@@ -40,7 +40,7 @@ class _Job:
         self._runner = Runner(options)
 
     def column(self, table: pa.Table) -> str:
-        name = text_column_of(table, self.reading)
+        name = roles_of(table, self.reading)["text"]
         self.notices += [f"Normalized the column {name!r}."] * (table.num_columns > 1)
         return name
 

@@ -40,7 +40,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         name = script.parent.name
         self.tag = language or settings.pop("config_name", None) or self._only_language(name)
         self.language = language_code(self.tag)
-        if self.language not in self.languages and not self.any_language:
+        if not self._has(self.language):
             raise InputError(
                 f"{name} has no language {self.tag!r}. It has: {', '.join(self.languages)}."
             )
@@ -53,6 +53,23 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         sources = [script, *chain.from_iterable(self.paths.values())]
         content = fingerprint(__version__, *map(file_hash, sources))
         super().__init__(dataset_name=name, config_name=self.language, hash=content, **settings)
+
+    @classmethod
+    def is_public(cls, language: str) -> bool:
+        """Whether it has that language, in files that can be fetched. Nothing is downloaded."""
+        builder = cls.__new__(cls)
+        builder.tag = builder.language = language
+        try:
+            files = (
+                list(chain.from_iterable(builder.files().values())) if cls._has(language) else []
+            )
+        except InputError:
+            return False
+        return bool(files) and all(isinstance(one, Path) or one.url for one in files)
+
+    @classmethod
+    def _has(cls, language: str) -> bool:
+        return cls.any_language or language in cls.languages
 
     def _only_language(self, name: str) -> str:
         if len(self.languages) > 1:

@@ -52,3 +52,7 @@ def render_change(data: Summary, details: Details, examples: list[Example]) -> s
     lines = [Finding([], None, "", example) for example in examples]
     values = {"findings": details.findings[name], "lines": lines, "changes": changes}
     return _framed("change.jinja", "", False, data=data, name=name, **values)
+
+
+def render_table(grid: tables.Grid) -> str:
+    return _framed("table.jinja", "", False, grid=grid)

@@ -22,7 +22,6 @@ _SPECIAL = str.maketrans(
         "…": r"\dots{}",
         "Δ": r"$\Delta$",
         "±": r"$\pm$",
-        '"': r"\textquotedbl{}",
         "`": r"\textasciigrave{}",
     }
 )

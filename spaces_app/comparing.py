@@ -1,0 +1,130 @@
+"""A visitor's comparison within the Space's limits, and its downloads."""
+
+import re
+import secrets
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+import pyarrow as pa
+
+from normeval_hf import compare
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.progress import Watcher
+from normeval_hf.corpus.headings import texts_of
+from normeval_hf.corpus.labels import as_labels, labels_of
+from normeval_hf.corpus.table import Reading, roles_of
+from normeval_hf.normalizers.building import rebuilt
+from normeval_hf.normalizers.pipeline import Pipeline
+from normeval_hf.normalizers.recipe import Recipe
+from normeval_hf.report.document import SUFFIXES
+from normeval_hf.report.report import Report
+from normeval_hf.shipping.files import apply_to_file
+
+from . import offer, serving
+from .uploads import read_upload
+
+EXTRAS = {"Each step's share": "ablate", "Learning curve": "curve"}
+
+
+@dataclass(frozen=True)
+class Upload:
+    path: str
+    reading: Reading
+    ready_columns: list[str]
+
+
+@dataclass(frozen=True)
+class Compared:
+    files: list[str]
+    recipes: dict[str, Recipe]
+    stem: str  # of the downloads' names
+    upload: Upload | None
+
+
+def run(
+    watch: Watcher | None,
+    source: str | Upload,
+    language: str,
+    normalizers: list[str],
+    steps: list[str],
+    metrics: list[str],
+    extras: list[str],
+) -> tuple[Report, Compared]:
+    offer.allow(normalizers, offer.normalizers(language), "normalizer")
+    offer.allow(steps, offer.steps(language), "step")
+    offer.allow(metrics, offer.METRICS, "metric")
+    offer.allow(extras, EXTRAS, "extra")
+    upload = source if isinstance(source, Upload) else None
+    ready = upload.ready_columns if upload else []
+    if len(steps) > serving.MAX_STEPS or len(ready) > serving.MAX_READY_COLUMNS:
+        raise InputError(
+            f"This page takes {serving.MAX_STEPS} steps and {serving.MAX_READY_COLUMNS} "
+            "normalized columns."
+        )
+    settings: dict[str, Any] = {"language": language, "cache": False}
+    settings |= dict.fromkeys((EXTRAS[name] for name in extras), True)
+    # With every box ticked, metrics that the corpus cannot give are passed over in silence.
+    settings["metrics"] = None if set(metrics) == set(offer.METRICS) else metrics
+    rows = serving.MODEL_ROWS
+    if upload:
+        table = read_upload(upload.path, upload.reading)
+        offer.allow(ready, table.column_names, "column")  # or a + would add a step
+        rows, settings = _model_rows(table, upload.reading), settings | asdict(upload.reading)
+    else:
+        offer.allow([str(source)], offer.corpora(), "corpus")
+        offer.allow([language], (code for _, code in offer.languages(str(source))), "language")
+    settings["max_rows"] = rows if {"irs", "ses", "aes", "mpd"} & set(metrics) else None
+    chosen = [*normalizers, *["+".join(steps)] * bool(steps), *(f"column:{one}" for one in ready)]
+    if not (metrics and chosen):
+        raise InputError("Choose at least one normalizer and one metric.")
+    corpus = Path(upload.path) if upload else source
+    report = serving.reworded(
+        compare(corpus, {name: name for name in chosen}, progress=watch, **settings)
+    )
+    stem = _file_name(Path(upload.path).stem if upload else f"{source}-{language}")
+    folder = _folder()
+    files = [folder / f"{stem}-report{suffix}" for suffix in SUFFIXES]
+    for path in files:
+        report.save(path)
+    recipes = {
+        n: one for n, one in report.details().normalizers.items() if not isinstance(one, str)
+    }
+    return report, Compared(list(map(str, files)), recipes, stem, upload)
+
+
+def _model_rows(table: pa.Table, reading: Reading) -> int:
+    used = roles_of(table, reading)
+    label = used.get("label")
+    if label and len(as_labels(labels_of(table, label), "labels").names) > serving.MAX_CLASSES:
+        raise InputError(
+            f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
+        )
+    characters = sum(map(len, texts_of(table, used["text"]).to_pylist())) / table.num_rows
+    return min(serving.MODEL_ROWS, int(serving.MODEL_CHARACTERS / max(characters, 1)))
+
+
+def ship(compared: Compared, name: str) -> list[str]:
+    """The fitted normalizer and, for an upload that can be written back, the normalized file."""
+    offer.allow([name], compared.recipes, "normalizer")
+    recipe, upload = compared.recipes[name], compared.upload
+    stem = _folder() / f"{compared.stem}-{_file_name(name)}"
+    files = [Path(f"{stem}.normalizer.json")]
+    recipe.save(files[0])
+    if upload and not upload.path.lower().endswith(".conllu"):
+        files.append(Path(f"{stem}{Path(upload.path).suffix}"))
+        pipeline = Pipeline(name, rebuilt(recipe, False, recipe.options()))
+        apply_to_file(pipeline, recipe.options(), Path(upload.path), files[1], upload.reading)
+    return list(map(str, files))
+
+
+def _file_name(text: str) -> str:
+    return re.sub(r"[\x00-,./:-@\[-^`{-\x9f]+", "-", text)[:35].strip("-") or "corpus"
+
+
+def _folder() -> Path:
+    """Under a name that cannot be guessed, in the cache that Gradio serves and clears."""
+    folder = Path(gr.utils.get_upload_folder(), secrets.token_hex(32))
+    folder.mkdir(parents=True)
+    return folder

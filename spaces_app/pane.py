@@ -1,0 +1,121 @@
+"""Where a tab's result stands, with its progress, its errors and its Stop.
+
+A result is dimmed whenever the inputs are not those that it answers, or an error has followed it.
+The browser can tell, as each request carries a key of its inputs, which comes back with the result.
+"""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import gradio as gr
+
+from normeval_hf.core.errors import InputError
+from normeval_hf.core.progress import Step, Watcher
+
+from . import serving
+from .turns import Superseded, Turns
+
+Job = Callable[..., Sequence[Any]]  # from a watcher and the inputs to the page and other outputs
+_AT_ONCE = 12  # requests that hold a thread, as they run or wait; later ones are in Gradio's queue
+_KEYED = """(_, ...values) => {{
+    if (innerWidth < 800 && {scroll}) document.getElementById("{name}-status").scrollIntoView();
+    return [JSON.stringify(values), ...values];
+}}"""
+_DIM = """(shown, ...values) => {{
+    const stale = shown !== JSON.stringify(values);
+    document.getElementById("{name}-pane").classList.toggle("stale", stale);
+}}"""
+PRIVATE: dict[str, Any] = {"api_visibility": "private"}
+QUIET = PRIVATE | {"show_progress": "hidden", "trigger_mode": "always_last"}
+
+
+def message(text: str, kind: str = "problem") -> str:
+    return f'<p class="{kind}" role="alert">{html.escape(text)}</p>'
+
+
+class Pane:
+    def __init__(self, name: str, page: gr.Blocks) -> None:
+        self._name, self.turns = name, Turns()
+        self.status = gr.HTML(elem_id=f"{name}-status", min_height=44, padding=False)
+        self.box = gr.Column(elem_id=f"{name}-pane")
+        self._asked, self._shown = (gr.Textbox(visible="hidden") for _ in range(2))
+        page.unload(self._give_up)  # so that a reload does not wait behind the run that it left
+
+    def result(self) -> gr.HTML:
+        return gr.HTML(elem_id=f"{self._name}-result", apply_default_css=False, padding=False)
+
+    def _give_up(self, request: gr.Request) -> None:
+        self.turns.give_up(request.session_hash)
+
+    def stop_on(self, button: gr.Button) -> None:
+        def stop(request: gr.Request) -> str:
+            self._give_up(request)
+            return message("Stopped.", "remark")
+
+        button.click(stop, None, self.status, queue=False, **QUIET)
+
+    def answers(self, job: Job, inputs: list[Any], outputs: list[Any]) -> Callable[..., None]:
+        """Gives a function that makes an event run the job."""
+
+        def handler(
+            request: gr.Request,
+            progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio looks for this default)
+            *given: Any,
+        ) -> Sequence[Any]:
+            key, *values = given
+            progress(0, "waiting for a turn")
+            try:
+                with self.turns.take(request.session_hash) as check:
+                    made = serving.in_plain_words(job)(_watcher(progress, check), *values)
+                return "", key, *made
+            except Superseded:
+                return [gr.skip()] * (2 + len(outputs))
+            except InputError as error:
+                return message(str(error)), "", *[gr.skip()] * len(outputs)
+
+        def on(event: Any, scroll: bool = True) -> None:
+            event(
+                handler,
+                [self._asked, *inputs],
+                [self.status, self._shown, *outputs],
+                js=_KEYED.format(name=self._name, scroll=str(scroll).lower()),
+                trigger_mode="multiple",
+                concurrency_limit=_AT_ONCE,
+                concurrency_id=self._name,
+                show_progress_on=self.status,
+                **PRIVATE,
+            )
+
+        changes = [one.change for one in (self._shown, *inputs)]
+        gr.on(changes, None, [self._shown, *inputs], js=_DIM.format(name=self._name), **PRIVATE)
+        return on
+
+    def endpoint(self, function: Callable[..., Any], inputs: list[Any], outputs: list[Any]) -> None:
+        """For programs, which get an error as an error."""
+        gr.Button(visible=False).click(function, inputs, outputs, api_name=self._name)
+
+
+def _watcher(progress: gr.Progress, check: Callable[[], None]) -> Watcher:
+    def watch(step: Step) -> None:
+        check()
+        progress(step.done / step.total, ", ".join(filter(None, [step.title, step.time_left()])))
+
+    return watch
+
+
+def when_changed(
+    control: Any, function: Callable[..., Sequence[Any]], others: list[Any], outputs: list[Any]
+) -> gr.State:
+    """A dropdown also fires when it only loses focus. The state is its last value."""
+    last = gr.State(control.value)
+
+    def handler(before: Any, value: Any, *values: Any) -> Sequence[Any]:
+        if value == before:
+            return [gr.skip()] * (1 + len(outputs))
+        return value, *function(value, *values)
+
+    control.input(
+        serving.plain_errors(handler), [last, control, *others], [last, *outputs], **QUIET
+    )
+    return last

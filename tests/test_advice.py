@@ -1,0 +1,224 @@
+"""The recommendation on corpora where it is easy to get wrong."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+import pytrec_eval
+import suspicious
+from conftest import need, score, words_in
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import cosine_similarity
+
+from normeval_hf import compare, normalize
+
+
+def test_search_measures_equal_trec_eval():
+    draw = np.random.default_rng(0)
+    vectors = {f"{kind}{at}": draw.normal(size=8) for kind in "pq" for at in range(600)}
+    passages, queries = [f"p{at}" for at in range(600)], [f"q{at}" for at in range(25)]
+    relevant = []
+    for query in queries:
+        near = np.argsort([-vectors[query] @ vectors[one] for one in passages])[:40]
+        relevant.append({int(row): int(draw.integers(1, 5)) for row in draw.choice(near, 14)})
+
+    class Retriever:
+        def encode(self, texts):
+            return [vectors[text] for text in texts]
+
+    given = {"queries": queries, "normalized_queries": queries, "relevant": relevant}
+    ours = score("retrieval", passages, passages, retriever=Retriever(), **given)
+    cosines = cosine_similarity(*([vectors[one] for one in side] for side in (queries, passages)))
+    qrels = {
+        q: {f"p{row}": grade for row, grade in own.items()}
+        for q, own in zip(queries, relevant, strict=True)
+    }
+    run = {
+        q: dict(zip(passages, own.tolist(), strict=True))
+        for q, own in zip(queries, cosines, strict=True)
+    }
+    names = {"ndcg": "ndcg_cut_10", "map": "map", "recall": "recall_10"}
+    theirs = pytrec_eval.RelevanceEvaluator(qrels, set(names.values())).evaluate(run).values()
+    for name, key in names.items():
+        assert ours[f"retrieval_{name}_original"] == pytest.approx(
+            np.mean([one[key] for one in theirs])
+        )
+
+
+def test_cranfield(data, real):
+    report = compare(data / "cranfield_beir", "snowball", language="en", metrics="retrieval")
+    assert (report.recommendation["decision"], report.results["snowball"]["verdict"]) == (
+        "use",
+        "helpful",
+    )
+    assert "Use snowball, for search with BM25" in repr(report)
+    named = compare(real("cranfield"), "snowball", metrics="retrieval").results["snowball"]
+    assert named == pytest.approx(report.results["snowball"])
+    # The reference values are for words that end at every full stop.
+    words = re.compile(r"\w+(?:(?:'|(?<=\d)[.,:](?=\d))\w+)*").findall
+    result = compare(real("cranfield"), "snowball", metrics="retrieval", tokenizer=words).results[
+        "snowball"
+    ]
+    expected = {
+        "original": 0.31659,
+        "normalized": 0.33746,
+        "mrr_original": 0.48498,
+        "map_normalized": 0.27694,
+    }
+    assert {key: result[f"retrieval_{key}"] for key in expected} == pytest.approx(
+        expected, abs=2e-4
+    )
+
+
+def test_a_search_report_names_the_word_behind_each_change():
+    passages = ["the ships sailed", "a general arrived", "generous generous gift", *["filler"] * 12]
+    given = {"queries": ["which ship sank", "which general"], "relevant": [0, 1]}
+    lists = compare(passages, "porter", metrics="retrieval", **given).to_dict()["findings"][
+        "porter"
+    ]["lists"]
+    (gained,), (lost,) = lists["gained"]["entries"], lists["lost"]["entries"]
+    assert gained["note"] == "0.00 to 1.00; ship now also finds ships"
+    assert (lost["words"], lost["example"]["original"]) == (["general"], "which general")
+
+
+def test_a_classifier_far_behind_is_shown_and_does_not_decide(real):
+    corpus = real("bist", "en")
+    report = compare(corpus, "snowball", metrics="mpd")
+    result = report.results["snowball"]
+    assert result["mpd_complement_nb"] > 0.01 > abs(result["mpd"])
+    assert result["mpd"] == result["mpd_linear_svm"]
+    assert report.recommendation["decision"] != "use"
+    assert "complement_nb is left out" in " ".join(report.notices)
+    named = compare(
+        corpus,
+        "snowball",
+        metrics="mpd",
+        classifiers="linear_svm,complement_nb",
+        max_rows=2000,
+        repeats=1,
+    )
+    both = named.results["snowball"]
+    assert both["mpd"] == pytest.approx((both["mpd_linear_svm"] + both["mpd_complement_nb"]) / 2)
+    assert "the answer for a corpus of 2,000 rows" in " ".join(named.notices)
+
+
+def test_the_tool_that_keeps_negation_wins_a_tie(real):
+    need("banlemma")
+    report = compare(real("sib200", "bn"), ["banlemma", "bangla-light"], metrics="anld,mpd")
+    assert report.recommendation["normalizer"] == "bangla-light"
+
+
+def test_near_copies_change_nothing(real):
+    texts, labels = (real("sib200", "en")[column][:] for column in ("text", "label"))
+    plain, copied = (
+        compare(rows, "snowball", labels=own, language="en", metrics="mpd", repeats=2).results[
+            "snowball"
+        ]
+        for rows, own in ((texts, labels), (texts + [f"RT {t}" for t in texts], labels * 2))
+    )
+    assert copied["mpd_original"] == pytest.approx(plain["mpd_original"], abs=0.03)
+    assert copied["mpd"] == pytest.approx(plain["mpd"], abs=0.015)
+
+
+def test_near_duplicates_share_a_fold_as_if_all_pairs_were_compared(real):
+    corpus = real("banking77").select(range(2500))
+    texts, labels = corpus["text"][:], corpus["label"][:]
+    result = score("mpd", texts, texts, labels=labels, classifiers="nb", repeats=1, details=True)
+    folds = np.array(result["mpd_details"]["folds"][0])
+    close = np.argwhere(
+        np.triu(cosine_similarity(TfidfVectorizer(analyzer=words_in).fit_transform(texts)), 1)
+        > 0.905
+    )
+    assert len(close) > 100
+    assert (folds[close[:, 0]] == folds[close[:, 1]]).mean() > 0.99
+
+
+@pytest.mark.parametrize("case", ["shuffled", "rare"])
+def test_classifiers_that_learned_nothing_decide_nothing(real, case):
+    texts, labels = (real("sib200", "en")[column][:] for column in ("text", "label"))
+    if case == "rare":
+        rare = [text for text, label in zip(texts, labels, strict=True) if label == 5][:20]
+        texts = rare + [text for text, label in zip(texts, labels, strict=True) if label != 5]
+        labels = [at < 20 for at in range(len(texts))]
+    else:
+        random.Random(0).shuffle(labels)
+    advice = compare(texts, "porter", labels=labels, metrics="mpd", repeats=2).recommendation
+    assert (advice["decision"], advice["rows_needed"]) == ("undecided", None)
+    assert "learned nothing" in advice["reason"]
+
+
+def test_a_change_that_the_tokenizer_hides_is_not_measurable(sample):
+    how = {"labels": sample[2], "metrics": "cr,mpd", "repeats": 1, "language": "en"}
+    report = compare(sample[0], "lower", **how)
+    assert (report.results["lower"]["verdict"], report.recommendation["decision"]) == (
+        "inconclusive",
+        "undecided",
+    )
+    assert "Not measurable with this tokenizer" in report.recommendation["reason"]
+    assert "use exact" in " ".join(report.notices)
+    exact = compare(sample[0], "lower", tokenizer="exact", **how)
+    assert exact.results["lower"]["cr"] > 1
+    assert "measurable" not in repr(exact)
+
+
+def test_a_handful_of_rows_proves_nothing():
+    texts = [
+        f"{kind} {word}{at}s" for at, word in enumerate("abcdefghij") for kind in ("yes", "no")
+    ]
+    for tool in ("porter", lambda text: "x"):
+        result = compare(texts, {"it": tool}, labels=[0, 1] * 10, metrics="mpd").results["it"]
+        assert result["mpd_p_value"] > 0
+        assert result["mpd_high"] - result["mpd_low"] > 0.1
+        assert result["verdict"] != "neutral"
+
+
+def test_a_treebank_names_the_most_accurate_and_shows_the_unchanged_text(real):
+    report = compare(real("ud_english_ewt"), ["porter", "simplemma"], metrics="paice")
+    reason, results = report.recommendation["reason"], report.results
+    assert "simplemma is the most accurate" in reason
+    assert results["porter"]["paice_accuracy"] < results["none"]["paice_accuracy"]
+    assert re.search(r"unchanged text has more exact lemmas .* than porter", reason)
+    for key in ("paice_f1", "paice_accuracy"):
+        low, value, high = (results["simplemma"][key + end] for end in ("_low", "", "_high"))
+        assert value - 0.1 < low < value < high < value + 0.1
+    table = report.to_dict()["pairwise"][0]
+    assert table["rows"][0]["change"] == pytest.approx(
+        results["simplemma"]["paice_f1"] - results["porter"]["paice_f1"]
+    )
+    assert table["rows"][0]["p_adjusted"] < 0.01
+
+
+def test_an_option_without_effect_is_named(sample):
+    search = {"queries": sample[0][:30], "relevant": range(30), "metrics": "retrieval"}
+    said = " ".join(compare(sample[0], "porter", representation="embeddings", **search).notices)
+    assert re.search("representation has no effect here.*as retriever", said)
+    fitted = LogisticRegression().fit([[0], [1]], [0, 1])
+    how = {
+        "labels": sample[2],
+        "metrics": "mpd",
+        "repeats": 1,
+        "classifiers": [fitted],
+        "epochs": 2,
+    }
+    said = " ".join(compare(sample[0], "porter", ablate=True, beta=2, **how).notices)
+    assert re.findall(r"(\w+) has no effect", said) == ["beta", "epochs", "ablate"]
+    assert "trained afresh" in said
+    with pytest.warns(UserWarning, match="protected has no effect.*keep:PATH"):
+        normalize(["aspirins"], "porter", protected="aspirins")
+
+
+def test_most_suspicious_merges_are_wrong_by_gold_lemmas(data):
+    for entries in suspicious.judged(
+        "ud_english_ewt", "en", "cr", ["snowball", "simplemma"]
+    ).values():
+        assert sum(wrong for _, wrong in entries) >= 0.6 * len(entries) > 3
+
+
+def test_inflections_are_not_suspicious_and_words_that_only_look_inflected_are():
+    texts = ["homes home ঘরে ঘর বাজার বাজে অধিকার অধিক"]
+    forms = {"homes": "home", "ঘরে": "ঘর", "বাজার": "বাজ", "বাজে": "বাজ", "অধিকার": "অধিক"}
+    report = compare(texts, {"it": lambda word: forms.get(word, word)}, metrics="cr")
+    entries = report.to_dict()["findings"]["it"]["lists"]["suspicious"]["entries"]
+    assert {entry["form"] for entry in entries} == {"বাজ", "অধিক"}
