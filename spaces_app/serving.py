@@ -30,6 +30,8 @@ _FONTS = ["system-ui", "Noto Sans", "Noto Sans Bengali", "sans-serif"]  # none i
 _CSS = """
 .gradio-container { max-width: 1280px !important; margin: auto; width: 100%; }
 textarea { text-align: start !important; unicode-bidi: plaintext; }
+#report-files tbody { display: flex; flex-wrap: wrap; }
+#report-files tr { flex: 1 0 50%; width: auto; }
 .stale { filter: grayscale(1); opacity: .35; }
 .problem, .remark { background: #808a9b26; border-radius: 8px; margin: 0; padding: 10px 14px; }
 .problem { background: rgba(224, 82, 92, .16); }

@@ -42,7 +42,7 @@ class UploadForm:
             self._preview = gr.HTML(elem_id="preview", apply_default_css=False, padding=False)
             with gr.Row():
                 self.header = gr.Radio(
-                    list(_HEADERS), value="Found", label="First row", min_width=280
+                    list(_HEADERS), value="Found", label="First row", min_width=330
                 )
                 self.sheet, self.text, self.label, self.lemma = (
                     gr.Dropdown(
@@ -74,7 +74,7 @@ def _arrived(upload: str | None) -> list[Any]:
             with open_sheets(Path(upload)) as book:
                 sheets = list(book)
     first = next(iter(sheets), None)
-    choice = gr.Dropdown(choices=sheets, value=first, visible=len(sheets) > 1 or "hidden")
+    choice = gr.Dropdown(choices=sheets, value=first, visible=len(sheets) > 1)
     return [choice, first, "Found", *_inspect(upload, first, "Found")]
 
 

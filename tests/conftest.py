@@ -159,6 +159,16 @@ def tiny(tmp_path_factory):
     return folders
 
 
+@pytest.fixture(scope="module")
+def space():
+    from normeval_hf.spaces_app import page, serving
+
+    blocks = page.build()
+    serving.launch(blocks, prevent_thread_lock=True, quiet=True)
+    yield blocks
+    blocks.close()
+
+
 @pytest.fixture
 def command(capsys):
     """Run the command in this process: its status, output and errors."""

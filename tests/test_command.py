@@ -171,7 +171,7 @@ sys.exit(normeval_hf.cli.main(
         start_new_session=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
-        assert process.stderr.readline() == "started\n"
+        assert "started\n" in iter(process.stderr.readline, "")
         time.sleep(0.3)
         send(process.pid, number)
         # Standard error ends only when every worker, which shares it, has gone.

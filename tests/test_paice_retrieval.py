@@ -181,7 +181,15 @@ def test_retrieval_refusals(given, cause):
 
 def test_xquad(data, report_of):
     report = report_of(
-        "xquad", "--data-dir", data / "xquad", "-n", "snowball", "--metrics", "anld,retrieval"
+        "xquad",
+        "--data-dir",
+        data / "xquad",
+        "-n",
+        "snowball",
+        "--measure",
+        "mrr",
+        "--metrics",
+        "retrieval",
     )
     result = report["results"]["snowball"]
     assert (result["retrieval_mrr_original"], result["retrieval_mrr_normalized"]) == pytest.approx(

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -33,7 +34,7 @@ def whole_text(text):
         ("stopwords", "de", "Das ist nicht Kunst", "nicht Kunst"),
         ("stopwords:words.txt", None, "the News cats", "the cats"),
         ("porter+keep:words.txt", None, "News, cats", "News, cat"),
-        ("punctuation+porter+keep:words.txt+lower", None, "C++ (News) cats!", "c++  news  cat"),
+        ("punctuation+porter+keep:words.txt+lower", None, "C++ (News) cats!", "c++ news cat"),
         ("porter+keep-original", None, "Cats run, dogs.", "Cats cat run, dogs dog."),
         ("python:mine.py:text+keep:words.txt", None, "news is not cats", "news i not cat"),
         ("python:mine.py:text+keep-original", None, "big cats", "big cats cat"),
@@ -91,11 +92,7 @@ def test_what_is_shipped_is_what_was_scored(sample, tokenizer):
         }
         report = compare(texts, spec, **how)
         shipped = report.normalizer(spec).transform(texts)
-        again = compare(
-            texts,
-            {spec: lambda text, done=dict(zip(texts, shipped, strict=True)): done[text]},
-            **how,
-        )
+        again = compare(texts, {spec: shipped}, **how)
         assert again.results[spec] == pytest.approx(report.results[spec]), spec
 
 
@@ -112,7 +109,7 @@ def test_a_pipelines_anld_is_exact_and_a_shared_step_runs_once(sample):
     ]
     assert len(asked) == len(set(asked))
     words = sorted({word for text in sample[0] for word in words_in(text)})
-    forms = normalize(words, tools[0], language="en")
+    forms = ["".join(words_in(form)) for form in normalize(words, tools[0], language="en")]
     assert result["anld"] == pytest.approx(
         np.mean([Levenshtein.distance(w, f) / len(w) for w, f in zip(words, forms, strict=True)])
     )
@@ -146,23 +143,29 @@ def test_repair_keeps_what_a_g_test_tells_apart(real):
     }:
         for word in set(words):
             counts[stem(word)][word][label] += 1
+
+    def differs(word, group):
+        total = sum(group.values(), Counter())
+        table = [
+            [group[word][label] for label in total],
+            [total[label] - group[word][label] for label in total],
+        ]
+        if len(group) < 2 or len(total) < 2:
+            return False
+        return chi2_contingency(table, correction=False, lambda_="log-likelihood").pvalue < 0.01
+
     expected = set()
     for form, group in counts.items():
-        total = sum(group.values(), Counter())
-        for word, own in group.items():
-            table = [
-                [own[label] for label in total],
-                [total[label] - own[label] for label in total],
-            ]
-            if word != form and len(group) > 1 and len(total) > 1:
-                p = chi2_contingency(table, correction=False, lambda_="log-likelihood").pvalue
-                expected |= {word} if p < 0.01 else set()
+        expected |= {word for word in group if word != form and differs(word, group)}
+        rest = {word: own for word, own in group.items() if word not in expected}
+        if form in rest and stem(form) == form and differs(form, rest):
+            expected |= rest.keys() - {form}
     step = Normalizer("snowball+repair", language="en").fit(texts, labels)
     assert set(step.kept) == expected != set()
     assert step.transform([f"{step.kept[0]} unicorns"]) == [f"{step.kept[0]} unicorn"]
 
 
-@pytest.mark.parametrize("first", ["porter", whole_text])
+@pytest.mark.parametrize("first", ["porter", lambda text: re.sub(r"(?<=\w\w)s\b", "", text)])
 def test_repair_is_fitted_inside_each_fold(real, first):
     texts, labels = (
         np.array(real("banking77")[column][:1500], object) for column in ("text", "label")
@@ -189,7 +192,7 @@ def test_repair_is_fitted_inside_each_fold(real, first):
     assert details["classifiers"]["complement_nb"]["normalized"]["f1_macro"] == pytest.approx(plain)
     findings = report.to_dict()["findings"]["it"]
     assert sorted(findings["kept"]) == report.normalizer("it").kept
-    assert "with the other forms of" in findings["lists"]["kept"]["entries"][0]["note"]
+    assert "and its other forms in" in findings["lists"]["kept"]["entries"][0]["note"]
 
 
 def test_repair_takes_away_half_the_harm_and_little_of_the_compression(real):

@@ -30,7 +30,7 @@ def fitted():
 
 
 def test_it_is_a_scikit_learn_transformer(fitted):
-    expected = ["university universe cat"]
+    expected = ["University universe cat"]
     assert fitted.transform(["University universe Cats"]) == expected
     assert pickle.loads(pickle.dumps(fitted)).transform(["University universe Cats"]) == expected
     with pytest.raises(NotFittedError, match="Call fit"):

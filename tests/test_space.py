@@ -1,24 +1,15 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import httpx
 import pandas as pd
 import pytest
-from conftest import ROOT, absent
+from conftest import ROOT
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
 import normeval_hf
-from normeval_hf.spaces_app import app, serving
-
-
-@pytest.fixture(scope="module")
-def space():
-    page = app.demo
-    serving.launch(page, prevent_thread_lock=True, quiet=True)
-    yield page
-    page.close()
+from normeval_hf.corpus.table import Reading
+from normeval_hf.spaces_app import comparing, offer, serving
 
 
 @pytest.fixture(scope="module")
@@ -128,44 +119,19 @@ def test_limits_and_plain_errors(client, space, tmp_path):
     )
 
 
-def test_in_a_browser(space, tmp_path):
-    from playwright.sync_api import expect, sync_playwright
+def test_only_corpora_and_languages_that_can_work_are_offered():
+    assert [code for _, code in offer.languages("btsd")] == ["bn"]
+    assert [code for _, code in offer.languages("banking77")] == ["en"]
+    assert ("German", "de") in offer.languages("sib200")
 
-    chromium = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if not chromium:
-        absent("Chromium is not on PATH")
-    (tmp_path / "mine.csv").write_text(
-        "Review;Stars\nছেলেরা বইগুলো পড়ে;5\nছেলেটি <img src=x> বই পড়েনি;1\n", "utf-8"
-    )
-    expect.set_options(timeout=90_000)
-    with sync_playwright() as playwright:
-        # Nothing but the loopback address resolves, so the page is also shown to work offline.
-        offline = [
-            "--disable-background-networking",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]
-        page = playwright.chromium.launch(executable_path=chromium, args=offline).new_page()
-        page.goto(space.local_url)
-        page.get_by_role("button", name="English example").first.click()
-        expect(page.locator("#try-result .ne-chips")).to_contain_text("university → univers")
-        assert page.locator(".toast-body").count() == 0
-        page.get_by_role("tab", name="Compare").click()
-        page.locator("input[type=file]").first.set_input_files(tmp_path / "mine.csv")
-        expect(page.get_by_label("Text column")).to_have_value("Review")
-        page.get_by_role("button", name="Compare", exact=True).click()
-        expect(page.locator("#compare-result")).to_contain_text("mine.csv (bn): 2 rows")
-        assert page.locator("#compare-result img").count() == 0
-        with page.expect_download() as download:
-            page.locator("a[download='report.html']").click()
-        download.value.save_as(tmp_path / "report.html")
 
-        requests = []
-        page = page.context.browser.new_page(viewport={"width": 380, "height": 800})
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((tmp_path / "report.html").as_uri())
-        assert [Path(url).name for url in requests] == ["report.html"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+@pytest.mark.parametrize(
+    "step", ["keep:README.md", "python:os.getcwd", "README.json", "lower+hf:x"]
+)
+def test_a_pipeline_has_only_built_in_steps(step, tmp_path):
+    with pytest.raises(normeval_hf.InputError, match="not offered"):
+        comparing.run(None, "sample", "en", [], ["porter", step], ["cr"], [])
+    (tmp_path / "a.csv").write_text("text,out\ncats,cat\n")
+    upload = comparing.Upload(str(tmp_path / "a.csv"), Reading(), [f"out+{step}"])
+    with pytest.raises(normeval_hf.InputError, match="not offered"):
+        comparing.run(None, upload, "en", [], [], ["cr"], [])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from normeval_hf.core import progress
+from normeval_hf.core.names import fingerprint
 from normeval_hf.corpus.labels import Labels
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
@@ -64,7 +65,7 @@ class Experiment:
                 else Fit(sample, train, test)
                 for train, test in progress.track(folds, "preparing folds", len(folds))
             ]
-        key = tuple(fit.key for fit in fits)
+        key = (fingerprint(side.row_hashes), *(fit.key for fit in fits))
         if key not in self._outcomes:
             true = [self._labels[fit.test] for fit in fits]
             with progress.part(1 - 0.3 * learns):

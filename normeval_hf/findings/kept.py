@@ -1,7 +1,7 @@
 """The words that `repair` kept apart, and why."""
 
 from normeval_hf.core.errors import counted
-from normeval_hf.normalizers.repair import P_VALUE
+from normeval_hf.normalizers.repair import P_VALUE, Kept
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.pair import Pair
 
@@ -11,20 +11,21 @@ def reasons(pair: Pair) -> dict[str, str]:
     if pair.unrepaired is None or labels is None:
         return {}
     words = pair.unrepaired.forms.lexicon.words
-    return {
-        words[one.word]: (
-            f"{labels.names[one.label]} in {one.own[0]:,} of its {counted(one.own[1], 'row')}, but "
-            f"in {one.rest[0]:,} of {one.rest[1]:,} "
-            f"{f'with the other forms of {words[one.form]}' if one.form else 'without it'}; "
-            f"p = {one.p_value:.0e}"
+
+    def reason(one: Kept) -> str:
+        why, others = one.why, "its other forms" if one.form else "other rows"
+        return (
+            f"{words[why.word]} is {labels.names[why.label]} in {why.own[0]:,} of "
+            f"{counted(why.own[1], 'row')}, and {others} in {why.rest[0]:,} of {why.rest[1]:,}; "
+            f"p = {why.p_value:.0e}"
         )
-        for one in pair.kept
-    }
+
+    return {words[one.word]: reason(one) for one in pair.kept}
 
 
 def kept(why: dict[str, str]) -> Listing:
     method = (
-        f"{counted(len(why), 'word')} whose labels differ from their group's (G-test, "
+        f"{counted(len(why), 'word')} whose merge would blur the labels (G-test, "
         f"p < {P_VALUE}), the surest first. The JSON report has them all."
     )
     entries = [Entry([word], None, note) for word, note in list(why.items())[: 2 * LISTED]]

@@ -16,51 +16,72 @@ class LabelledWords(NamedTuple):
     word: np.ndarray
 
 
-class Kept(NamedTuple):
+class Evidence(NamedTuple):
+    """That a word's labels differ from those of the rest of its group."""
+
     word: int
-    form: int
     p_value: float
-    label: int  # to which it leans most, against the rest of its group
+    label: int  # to which it leans most
     own: tuple[int, int]  # its rows with that label, and all its rows
     rest: tuple[int, int]
 
 
+class Kept(NamedTuple):
+    word: int
+    form: int
+    why: Evidence  # on the word itself, or on the word that it would become
+
+
 def words_to_keep(labelled: LabelledWords, forms: WordForms) -> list[Kept]:
-    """A G-test of each word's rows by label against the rest of its group; the surest first."""
+    """The surest first."""
+    usual, ids = forms.usual, np.arange(len(forms.lexicon))
+    form_of = np.zeros(len(ids), np.int64)
+    form_of[usual.word] = usual.form
+    changed = _differing(labelled, form_of, form_of != ids)
+    kept = [Kept(why.word, int(form_of[why.word]), why) for why in changed]
+    # A word that is its own form can stand apart only if the rest of its group is kept.
+    left = ~np.isin(labelled.word, [one.word for one in kept])
+    rest = LabelledWords(labelled.labels, labelled.row[left], labelled.word[left])
+    stems = {why.word: why for why in _differing(rest, form_of, form_of == ids)}
+    for word in np.unique(rest.word[np.isin(form_of[rest.word], list(stems))]).tolist():
+        if word not in stems:
+            kept.append(Kept(word, int(form_of[word]), stems[form_of[word]]))
+    return sorted(kept, key=lambda one: (one.why.p_value, forms.lexicon.words[one.word]))
+
+
+def _differing(labelled: LabelledWords, form_of: np.ndarray, tested: np.ndarray) -> list[Evidence]:
+    """A G-test of each word's rows by label against the rest of its group."""
     from scipy.sparse import csr_array
     from scipy.special import chdtrc, xlogy
 
     def information(counts: np.ndarray) -> np.ndarray:
         return xlogy(counts, counts)
 
-    usual, size = forms.usual, len(forms.lexicon)
-    form_of = np.zeros(size, np.int64)
-    form_of[usual.word] = usual.form
-    label, shape = labelled.labels[labelled.row], (size, labelled.labels.max() + 1)
+    if not len(labelled.word):
+        return []
+    label, shape = labelled.labels[labelled.row], (len(form_of), labelled.labels.max() + 1)
     by_word = csr_array((np.ones(len(label)), (labelled.word, label)), shape).tocoo()
     # An erased word is merged with nothing, so it is set against all the other rows.
     merged = form_of[labelled.word] != NOTHING
     groups = np.append(form_of[labelled.word[merged]], np.full(len(labelled.labels), NOTHING))
     labels = np.append(label[merged], labelled.labels)
     by_group = csr_array((np.ones(len(groups)), (groups, labels)), shape)
-    word, own = by_word.row, by_word.data
-    if not len(word):
-        return []
-    total = by_group[form_of[word], by_word.col]
-    rows, group_rows = by_word.sum(axis=1), by_group.sum(axis=1)[form_of]
-    cells = np.bincount(
-        word, information(own) + information(total - own) - information(total), size
-    )
-    g = 2 * (cells + information(group_rows) - information(rows) - information(group_rows - rows))
-    freedom = np.maximum(np.diff(by_group.indptr)[form_of] - 1, 1)
-    p_values = chdtrc(freedom, np.maximum(g, 0))
-    chosen = np.flatnonzero((p_values < P_VALUE) & (form_of != np.arange(size)))
-    lean = own / rows[word] - (total - own) / np.maximum(group_rows - rows, 1)[word]
-    by_lean = np.lexsort((-lean, word))
-    kept = []
-    for one in chosen[np.lexsort((forms.lexicon.ranks()[chosen], p_values[chosen]))].tolist():
-        at = by_lean[np.searchsorted(word, one)]
-        shares = (own[at], rows[one]), (total[at] - own[at], group_rows[one] - rows[one])
-        mine, rest = ((int(some), int(every)) for some, every in shares)
-        kept.append(Kept(one, form_of[one], p_values[one], by_word.col[at], mine, rest))
-    return kept
+    word, own, rows = by_word.row, by_word.data, by_word.sum(axis=1)
+    rest = by_group[form_of[word], by_word.col] - own
+    rest_rows = by_group.sum(axis=1)[form_of] - rows
+    cells = information(own) + information(rest) - information(own + rest)
+    margins = information(rows + rest_rows) - information(rows) - information(rest_rows)
+    g = 2 * (np.bincount(word, cells, len(form_of)) + margins)
+    p_values = chdtrc(np.maximum(np.diff(by_group.indptr)[form_of] - 1, 1), np.maximum(g, 0))
+    by_lean = np.lexsort((rest / np.maximum(rest_rows, 1)[word] - own / rows[word], word))
+    chosen = np.flatnonzero((p_values < P_VALUE) & tested)
+    return [
+        Evidence(
+            one,
+            p_values[one],
+            by_word.col[at],
+            (int(own[at]), int(rows[one])),
+            (int(rest[at]), int(rest_rows[one])),
+        )
+        for one, at in zip(chosen.tolist(), by_lean[np.searchsorted(word, chosen)], strict=True)
+    ]

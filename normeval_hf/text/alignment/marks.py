@@ -45,7 +45,8 @@ def row_links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tu
         anchors = [(block.a + k, block.b + k) for block in blocks for k in range(1, block.size - 1)]
     i = j = 0
     for i_end, j_end in [*anchors, (len(words), len(forms))]:
-        for one, other in cheapest(words[i:i_end], forms[j:j_end]):
+        links = cheapest(words[i:i_end], forms[j:j_end])
+        for one, other in sorted(links, key=lambda link: link[0].stop + link[1].stop):
             yield slice(i + one.start, i + one.stop), slice(j + other.start, j + other.stop)
         i, j = i_end, j_end
 
@@ -54,5 +55,4 @@ def word_links(original: str, normalized: str, by: Tokenizer) -> list[tuple[str,
     """Each word of a text with what it became, as both are written."""
     old, new = WORD.findall(original), WORD.findall(normalized)
     links = row_links(list(map(by.fold, old)), list(map(by.fold, new)), by)
-    ordered = sorted(links, key=lambda link: link[0].start)
-    return [(" ".join(old[a]), " ".join(new[b])) for a, b in ordered if old[a]]
+    return [(" ".join(old[a]), " ".join(new[b])) for a, b in links if old[a]]
