@@ -5,8 +5,13 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 .PHONY: demo test tools tool-data lowest benchmark
 
 demo: .venv/installed
+	mkdir -p demo
 	$(BIN)/normeval-hf compare sample --language en -n snowball -n simplemma -n truncate:4
-	$(BIN)/normeval-hf compare sample --language bn -n bangla-light -n truncate:4
+	$(BIN)/normeval-hf compare sample --language bn -n bangla-light -n bangla-light+repair \
+		-o demo/report.json -o demo/report.html
+	$(BIN)/normeval-hf show demo/report.json --normalizer bangla-light+repair -o demo/normalizer.json
+	$(BIN)/normeval-hf apply demo/normalizer.json examples/sentences.csv -o demo/normalized.csv
+	cat demo/normalized.csv
 
 test: .venv/installed
 	$(BIN)/ruff check
@@ -34,6 +39,7 @@ lowest: .venv/installed
 
 benchmark: .venv/installed
 	$(PIP) normeval==0.1.4
+	$(BIN)/python benchmarks/whole_runs.py
 	$(BIN)/python benchmarks/speed.py
 
 .venv/installed: pyproject.toml constraints.txt

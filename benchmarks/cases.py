@@ -13,7 +13,7 @@ import normeval_hf
 
 DISTILBERT = "distilbert/distilbert-base-uncased"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-SAME_FOLDS = {"protocol": "paper", "metrics": ["mpd"]}
+SAME_FOLDS = {"protocol": "paper", "metrics": ["mpd"], "cache": False}
 
 
 @dataclass(frozen=True)

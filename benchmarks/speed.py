@@ -94,9 +94,15 @@ def scale(folder):
     how = ["--language", "en", "--metrics", "cr,anld,divergence"]
     for millions in (1, 10):
         size = (folder / f"{millions}-original.txt").stat().st_size / 1e6
-        for kind, normalizer in (("snowball", "snowball"), ("file:", f"file:{millions}-stems.txt")):
+        pipeline = "lower+punctuation+stopwords+snowball"
+        for normalizer in ("snowball", pipeline, f"file:{millions}-stems.txt"):
+            kind = re.sub(":.*", ":", normalizer)
             result = command(folder, "compare", f"{millions}-original.txt", "-n", normalizer, *how)
             print(f"| {millions} million rows ({size:.0f} MB), {kind} | {result} |", flush=True)
+        for spec in ("snowball", pipeline):
+            files = [f"{millions}-original.txt", "-o", "applied.txt"]
+            result = command(folder, "apply", spec, *files, *how[:2])
+            print(f"| {millions} million rows, apply {spec} | {result} |", flush=True)
     result = command(
         folder, "compare", "document-original.txt", "-n", "file:document-stems.txt", *how
     )

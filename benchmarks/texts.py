@@ -41,6 +41,16 @@ def long_rows(language, rows):
         yield " ".join(parts)
 
 
+def labelled_pairs(name, language, rows):
+    """Rows of two real sentences of one class, drawn at random."""
+    pool, draw = list(zip(*labelled(name, language), strict=True)), random.Random(0)
+    by_label = {
+        label: [text for text, own in pool if own == label] for label in {own for _, own in pool}
+    }
+    for text, label in draw.choices(pool, k=rows):
+        yield " ".join(f"{text} {draw.choice(by_label[label])}".replace('"', "").split()), label
+
+
 def stop_words(language):
     if language == "bn":
         return set((DATA / "stopwords_bn" / "stopwords-bn.txt").read_text("utf-8").split())

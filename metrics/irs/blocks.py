@@ -43,7 +43,7 @@ def embedded_blocks(pair: Pair, rows: np.ndarray, done: int) -> Iterator[tuple[n
     originals, normalized = pair.original.texts_at(rows), pair.normalized.texts_at(rows)
     before, after = (side.words_at(rows).lengths for side in (pair.original, pair.normalized))
     kept = ((after > 0) | (before == 0)) & np.array([bool(text.strip()) for text in normalized])
-    # Rows of like length share a block, which fills the encoder's unpadded batches. The blocks
+    # Rows of like length share a block, which fills the encoder's batches. The blocks
     # come in a shuffled order so that the first ones predict the time of the rest.
     order = np.argsort([len(text) for text in originals], kind="stable")
     size = _CLUSTER_BLOCK if pair.original.options.scheduler else _BLOCK

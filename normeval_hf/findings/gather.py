@@ -1,5 +1,7 @@
 """Every list of findings, with its examples."""
 
+from functools import cache
+
 import numpy as np
 
 from normeval_hf.findings.costly import costly, labelled_words
@@ -9,7 +11,7 @@ from normeval_hf.findings.kept import kept, reasons
 from normeval_hf.findings.losses import lost_negation, lost_protected
 from normeval_hf.findings.results import Finding, FindingList, Findings, Frequencies, WordTable
 from normeval_hf.findings.surface import surface, surface_sizes
-from normeval_hf.findings.suspicious import suspicious
+from normeval_hf.findings.suspicious import Unrelated, suspicious
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.scoring.panel import Run
@@ -18,6 +20,7 @@ from normeval_hf.text.tokenized import Tokenized
 
 def gather(original: Original, run: Run) -> dict[str, Findings]:
     labelled, sizes, found = labelled_words(original), surface_sizes(original), {}
+    unrelated = cache(Unrelated(original))
     for name, scored in run.scored.items():
         pair, groups = scored.pair, merged_groups(scored.pair)
         (negation, negations), (protected, words) = lost_negation(pair), lost_protected(pair)
@@ -26,7 +29,7 @@ def gather(original: Original, run: Run) -> dict[str, Findings]:
             negations,
             words,
             kept(why),
-            suspicious(pair, groups, by_meaning="irs" in scored.scores),
+            suspicious(pair, groups, unrelated, by_meaning="irs" in scored.scores),
             costly(pair, groups, labelled),
             largest(pair, groups),
             *(listing for score in scored.scores.values() for listing in score.listings()),

@@ -1,6 +1,8 @@
 """Merged words that look unrelated."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
@@ -18,12 +20,13 @@ _JUDGED = 400  # of those that no inflection explains, by the encoder
 _ALIKE = 0.8  # a cosine from which two words mean much the same
 
 
-def suspicious(pair: Pair, groups: Groups, by_meaning: bool) -> Listing:
+def suspicious(
+    pair: Pair, groups: Groups, unrelated: Callable[[str, str], bool], by_meaning: bool
+) -> Listing:
     """Each word is set against the most frequent one of its group; a group is listed once."""
     lexicon, language = pair.forms.lexicon, pair.forms.lexicon.tokenizer.language
     others = np.setdiff1d(np.arange(len(groups.word)), groups.start)
     others = others[np.argsort(-groups.count[others], kind="stable")][:_CANDIDATES]
-    unrelated = _Unrelated(pair.original)
     spelled = (
         lexicon.spell(groups.word[at]) for at in (groups.start[groups.group[others]], others)
     )
@@ -55,9 +58,10 @@ def suspicious(pair: Pair, groups: Groups, by_meaning: bool) -> Listing:
     return Listing("suspicious", "Suspicious merges", method, list(entries.values())[:LISTED])
 
 
-class _Unrelated:
+class Unrelated:
     def __init__(self, original: Original) -> None:
         self._tokenizer, self._words = original.lexicon.tokenizer, original.lexicon.ids
+        self._bases = cache(self._possible_bases)
 
     def __call__(self, one: str, other: str) -> bool:
         one, other = (" ".join(map(self._tokenizer.fold, words_of(w))) for w in (one, other))
@@ -68,7 +72,7 @@ class _Unrelated:
             return shared > 1 and min(len(one), len(other)) - shared > 2
         return self._bases(one).isdisjoint(self._bases(other))
 
-    def _bases(self, word: str) -> set[str]:
+    def _possible_bases(self, word: str) -> set[str]:
         language = self._tokenizer.language
         return {word} if language.stands_alone(word, self._words) else language.bases(word)
 

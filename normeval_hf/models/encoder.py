@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,9 @@ from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.models.sentence_files import SentenceLayout, read_layout
 
 _BATCH_TOKENS = {"cpu": 2048, "accelerator": 32768}
+_PADDING = 0.025  # of a full batch: about what one more call of the model costs
+_BLIND_TO_PADDING = ("bert", "distilbert", "electra", "mpnet", "roberta", "xlm-roberta")
+Tokens = tuple[int, ...]
 _loading = threading.Lock()
 
 
@@ -40,31 +44,41 @@ class Encoder:
         ]
 
     def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
-        """Each distinct token sequence runs once, beside others of its length, with no padding."""
-        owners: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        """Each distinct token sequence runs once, beside others of about its length."""
+        owners: dict[Tokens, list[int]] = defaultdict(list)
         for text, ids in enumerate(self.tokenizer(texts, verbose=False)["input_ids"]):
             for chunk in self._chunks(ids):
                 owners[tuple(chunk)].append(text)
-        by_length = defaultdict(list)
-        for sequence in sorted(owners):
-            by_length[len(sequence)].append(sequence)
         sums = np.zeros((len(texts), self.model.config.hidden_size), np.float32)
         tokens = np.zeros((len(texts), 1), np.float32)
-        budget = _BATCH_TOKENS.get(self._device.type, _BATCH_TOKENS["accelerator"])
-        for length, sequences in by_length.items():
-            size = batch_size or max(1, budget // length)
-            for start in range(0, len(sequences), size):
-                batch = sequences[start : start + size]
-                for sequence, total in zip(batch, self._summed(batch), strict=True):
-                    for text in owners[sequence]:
-                        sums[text] += total
-                        tokens[text] += length
+        for batch in self._batches(sorted(owners, key=lambda ids: (len(ids), ids)), batch_size):
+            for sequence, total in zip(batch, self._summed(batch), strict=True):
+                for text in owners[sequence]:
+                    sums[text] += total
+                    tokens[text] += len(sequence)
         return sums / np.maximum(tokens, 1)
 
+    def _batches(self, sequences: list[Tokens], size: int | None) -> Iterator[list[Tokens]]:
+        budget = _BATCH_TOKENS.get(self._device.type, _BATCH_TOKENS["accelerator"])
+        padding = budget * _PADDING if self.model.config.model_type in _BLIND_TO_PADDING else 0
+        batch, used = list[Tokens](), 0
+        for ids in sequences:
+            full = len(batch) >= (size or budget // len(ids))
+            if batch and (full or len(batch) * len(ids) - used > padding):
+                yield batch
+                batch, used = [], 0
+            batch.append(ids)
+            used += len(ids)
+        yield from [batch] * bool(batch)
+
     @torch.inference_mode()
-    def _summed(self, batch: list[tuple[int, ...]]) -> np.ndarray:
-        states = self.model(input_ids=torch.tensor(batch, device=self._device)).last_hidden_state
-        return states.float().sum(dim=1).cpu().numpy()
+    def _summed(self, batch: list[Tokens]) -> np.ndarray:
+        longest, pad = len(batch[-1]), (self.tokenizer.pad_token_id or 0,)
+        ids = torch.tensor([one + pad * (longest - len(one)) for one in batch], device=self._device)
+        mask = torch.tensor([[at < len(one) for at in range(longest)] for one in batch]).to(ids)
+        padded = {"attention_mask": mask} if len(batch[0]) < longest else {}
+        states = self.model(input_ids=ids, **padded).last_hidden_state
+        return (mask[:, None].float() @ states.float())[:, 0].cpu().numpy()
 
 
 class SentenceEncoder:

@@ -2,8 +2,8 @@
 
 import hashlib
 from array import array
-from collections.abc import Callable, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count, filterfalse, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -43,11 +43,7 @@ class Lexicon:
     def id(self, word: str) -> int:
         known = self.ids.get(word)
         if known is None:
-            if len(word) > MAX_WORD_LENGTH:
-                raise InputError(
-                    f"The word that starts {word[:20]!r} is over the limit of "
-                    f"{MAX_WORD_LENGTH:,} characters."
-                )
+            _check_length(word)
             known = self.ids[word] = len(self.words)
             self.words.append(word)
         return known
@@ -62,15 +58,21 @@ class Lexicon:
     def read_chunks(self, chunks: list[str]) -> np.ndarray:
         """The number of each of these chunks."""
         numbers = np.fromiter(map(self.chunks.get, chunks, repeat(-1)), np.int64, len(chunks))
-        for at in np.flatnonzero(numbers < 0).tolist():
-            chunk = chunks[at]
-            if chunk not in self.chunks:
-                self._chunk_words.extend(  # a function's tokens are words already
-                    [self.id(chunk)] if callable(self.tokenizer.rule) else self.ids_in(chunk)
-                )
-                self._chunk_starts.append(len(self._chunk_words))
-            numbers[at] = self.chunks.setdefault(chunk, len(self.chunks))
+        unknown = list(compress(chunks, (numbers < 0).tolist()))
+        if new := list(dict.fromkeys(unknown)):
+            words, sizes = self.tokenizer.words_in_chunks(new)
+            self._chunk_starts.extend((len(self._chunk_words) + np.cumsum(sizes)).tolist())
+            self._chunk_words.extend(self._all_ids(words))
+            self.chunks.update(zip(new, count(len(self.chunks))))
+            numbers[numbers < 0] = list(map(self.chunks.__getitem__, unknown))
         return numbers
+
+    def _all_ids(self, words: list[str]) -> Iterator[int]:
+        if new := list(filterfalse(self.ids.__contains__, dict.fromkeys(words))):
+            _check_length(max(new, key=len))
+            self.ids.update(zip(new, count(len(self.words))))
+            self.words += new
+        return map(self.ids.__getitem__, words)
 
     def chunk_words(self) -> Rows:
         return Rows(np.array(self._chunk_words), np.array(self._chunk_starts))
@@ -93,6 +95,14 @@ class Lexicon:
         if len(self._ranks) < len(self):
             self._ranks = pc.rank(pa.array(self.words)).to_numpy().astype(np.int64)
         return self._ranks
+
+
+def _check_length(word: str) -> None:
+    if len(word) > MAX_WORD_LENGTH:
+        raise InputError(
+            f"The word that starts {word[:20]!r} is over the limit of "
+            f"{MAX_WORD_LENGTH:,} characters."
+        )
 
 
 def stable_hash(word: str) -> int:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 import regex
 
@@ -45,6 +46,13 @@ def words_of(text: str) -> list[str]:
     return [plain[1]] if (plain := _PLAIN(text)) else WORD.findall(text)
 
 
+_SPELLINGS: dict[str, Callable[[str], list[str]]] = {
+    "words": words_of,
+    "exact": _EXACT.findall,
+    "whitespace": str.split,
+}
+
+
 class Tokenizer:
     def __init__(self, options: Options) -> None:
         self.rule: str | Callable[[str], Iterable[str]] = options.tokenizer
@@ -54,10 +62,8 @@ class Tokenizer:
 
     def spellings(self, text: str) -> list[str]:
         """Its words as they are written."""
-        if self.folds:
-            return words_of(text)
         if isinstance(self.rule, str):
-            return _EXACT.findall(text) if self.in_place else text.split()
+            return _SPELLINGS[self.rule](text)
         try:
             tokens = self.rule(text)
             if (
@@ -74,6 +80,14 @@ class Tokenizer:
         """Its words as they are counted."""
         spellings = self.spellings(text)
         return list(map(self.fold, spellings)) if self.folds else spellings
+
+    def words_in_chunks(self, chunks: list[str]) -> tuple[list[str], list[int]]:
+        """All their words, and how many each has. A function's tokens are words already."""
+        if callable(self.rule):
+            return chunks, [1] * len(chunks)
+        rows = list(map(_SPELLINGS[self.rule], chunks))
+        words = list(chain.from_iterable(rows))
+        return list(map(self.fold, words)) if self.folds else words, list(map(len, rows))
 
     def fold(self, word: str) -> str:
         """Only for telling which words are the same; no tool is given a folded word."""

@@ -8,7 +8,7 @@ from normeval_hf.normalizers.tools.tool import Tool, versions
 def _build(options: Options) -> WordStep:
     from bnltk.stemmer import BanglaStemmer
 
-    return WordStep(each(BanglaStemmer().stem), versions("bnltk"))
+    return WordStep(each(BanglaStemmer().stem), versions("bnltk"), slow=True)
 
 
 # Its pinned TensorFlow and numpy would break this environment, and the stemmer needs neither.
