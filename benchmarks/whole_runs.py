@@ -30,7 +30,8 @@ original, labels = texts.labelled("bangla_sentiment", "bn")
 model = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 for tool in sys.argv[1:]:
     normalized = normeval_hf.normalize(original, tool)
-    peer = NormalizationEvaluator(original, normalized, labels, [LinearSVC(), ComplementNB()], model)
+    classifiers = [LinearSVC(), ComplementNB()]
+    peer = NormalizationEvaluator(original, normalized, labels, classifiers, model)
     print(peer.calculate_cr() * peer.calculate_irs(), peer.calculate_anld())
     print(peer.calculate_traditional_dsp(n_splits=10))
 """

@@ -66,8 +66,13 @@ def as_texts(values: Any, name: str) -> pa.ChunkedArray:
 
 
 def _to_arrow(column: Any) -> Any:
-    plain = isinstance(column, list) and set(map(type, column)) == {str}
-    return pa.array(column, pa.large_string() if plain else None)  # inferring the type is slower
+    if not isinstance(column, list) or set(map(type, column)) != {str}:
+        return pa.array(column)
+    # Given strings, Arrow would leave a UTF-8 copy inside each of the caller's.
+    blocks = (list(map(str.encode, column[at : at + 4000])) for at in range(0, len(column), 4000))
+    return pa.chunked_array(
+        pa.array(one, pa.large_binary()).view(pa.large_string()) for one in blocks
+    )
 
 
 def _checked(values: list[Any], name: str) -> list[str]:
