@@ -1,11 +1,12 @@
 """Every installed normalizer on every real corpus, and the recommendation under several seeds."""
 
 import argparse
+import sys
 
 import texts
 
 import normeval_hf
-from normeval_hf.normalizers.choose import defaults
+from normeval_hf.report.render.layout import decision
 
 CORPORA = [
     ("bangla_sentiment", "bn"),
@@ -16,11 +17,11 @@ CORPORA = [
     ("sib200", "en"),
     ("bist", "en"),
     ("banking77", "en"),
+    ("cranfield", "en"),
     ("xquad", "en"),
     ("tydiqa_goldp", "en"),
     ("ud_english_ewt", "en"),
 ]
-IRS_ROWS = 200
 
 
 def task_of(corpus):
@@ -28,42 +29,37 @@ def task_of(corpus):
     return "mpd" if "label" in columns else "retrieval" if "queries" in columns else "paice"
 
 
-def row(title, name, result, irs, task):
+def row(title, name, result, task):
     if task == "paice":
-        outcome = f"F1 {result['paice_f1']:.3f} | ERRT {result['paice']:.2f}"
+        outcome = f"F1 {result['paice_f1']:.3f} | accuracy {result['paice_accuracy']:.2f}"
     else:
         outcome = f"{result[task]:+z.3f} | {result['verdict']}"
-    return (
-        f"| {title} | {name} | {result['cr']:.2f} | {irs:.3f} | {result['anld']:.3f} | {outcome} |"
-    )
+    return f"| {title} | {name} | {result['cr']:.2f} | {result['anld']:.3f} | {outcome} |"
 
 
-def choice(report):
+def advice(report):
+    needed = report.recommendation["rows_needed"]
     close = " (close call)" if "close call" in report.recommendation["reason"] else ""
-    return f"{report.recommendation['normalizer'] or 'none'}{close}"
+    return decision(report.summary) + close + (f" (needs {needed:,})" if needed else "")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[42, 1, 2])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[42, 1])
     seeds = parser.parse_args().seeds
-    print(
-        "| corpus | normalizer | CR | IRS | ANLD | task | verdict |\n|:--|:--|--:|--:|--:|--:|:--|"
-    )
+    print("| corpus | normalizer | CR | ANLD | task | verdict |\n|:--|:--|--:|--:|--:|:--|")
     choices = []
     for name, language in CORPORA:
         corpus, title = texts.corpus(name, language), f"{name} ({language})"
-        task, tools = task_of(corpus), defaults(language)
-        irs = normeval_hf.compare(
-            corpus.shuffle(0).take(min(IRS_ROWS, len(corpus))), tools, metrics="irs"
-        ).results
+        task = task_of(corpus)
         reports = [
-            normeval_hf.compare(corpus, tools, metrics=["cr", "anld", task], seed=seed)
+            normeval_hf.compare(corpus, metrics=["cr", "anld", task], seed=seed)
             for seed in (seeds if task == "mpd" else seeds[:1])
         ]
         for at, (tool, result) in enumerate(reports[0].results.items()):
-            print(row("" if at else title, tool, result, irs[tool]["irs"], task), flush=True)
+            print(row("" if at else title, tool, result, task), flush=True)
+        print(f"{title}: {reports[0].recommendation['reason']}", file=sys.stderr)
         if task != "paice":
-            choices.append(f"| {title} | {'; '.join(map(choice, reports))} |")
-    print(f"\n| corpus | recommendation with seeds {', '.join(map(str, seeds))} |\n|:--|:--|")
+            choices.append(f"| {title} | {'; '.join(map(advice, reports))} |")
+    print(f"\n| corpus | advice with seeds {', '.join(map(str, seeds))} |\n|:--|:--|")
     print("\n".join(choices))

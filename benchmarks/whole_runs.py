@@ -30,9 +30,10 @@ original, labels = texts.labelled("bangla_sentiment", "bn")
 model = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 for tool in sys.argv[1:]:
     normalized = normeval_hf.normalize(original, tool)
-    classifiers = [LinearSVC(), ComplementNB()]
-    peer = NormalizationEvaluator(original, normalized, labels, classifiers, model)
+    peer = NormalizationEvaluator(original, normalized, embedding_model=model)
     print(peer.calculate_cr() * peer.calculate_irs(), peer.calculate_anld())
+    # Given the encoder, it would train on embeddings and not on TF-IDF.
+    peer = NormalizationEvaluator(original, normalized, labels, [LinearSVC(), ComplementNB()])
     print(peer.calculate_traditional_dsp(n_splits=10))
 """
 

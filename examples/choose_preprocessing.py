@@ -12,8 +12,8 @@ from transformers import (
 import normeval_hf
 
 
-def preprocess(batch, normalizer, language):
-    return {"text": normeval_hf.normalize(batch["text"], normalizer, language=language)}
+def preprocess(batch, normalizer):
+    return {"text": normalizer.transform(batch["text"])}
 
 
 def accuracy(evaluation):
@@ -35,15 +35,13 @@ def main():
     # Choose on the training rows only. This asks fast TF-IDF classifiers; to ask the transformer
     # itself, add classifiers=[f"hf:{arguments.model}"].
     report = normeval_hf.compare(
-        splits["train"], ["snowball", "simplemma"], metrics=["cr", "anld", "mpd"]
+        splits["train"], ["snowball", "snowball+repair", "simplemma"], metrics=["cr", "anld", "mpd"]
     )
     print(report)
 
-    choice = {
-        "normalizer": report.recommendation["normalizer"],
-        "language": "en",
-    }  # None: no change
-    splits = splits.map(preprocess, batched=True, num_proc=arguments.num_proc, fn_kwargs=choice)
+    choice = report.recommendation["normalizer"]  # None: no change
+    chosen = {"normalizer": report.normalizer(choice)}
+    splits = splits.map(preprocess, batched=True, num_proc=arguments.num_proc, fn_kwargs=chosen)
     tokenizer = AutoTokenizer.from_pretrained(arguments.model)
     splits = splits.map(lambda batch: tokenizer(batch["text"], truncation=True), batched=True)
     classes = corpus.features["label"].num_classes
@@ -61,7 +59,7 @@ def main():
         compute_metrics=accuracy,
     )
     trainer.train()
-    print(f"Test accuracy with {choice['normalizer']}: {trainer.evaluate()['eval_accuracy']:.3f}")
+    print(f"Test accuracy with {choice}: {trainer.evaluate()['eval_accuracy']:.3f}")
 
 
 if __name__ == "__main__":

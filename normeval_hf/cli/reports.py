@@ -11,7 +11,7 @@ import msgspec
 import normeval_hf
 from normeval_hf.cli.bars import progress_on_stderr
 from normeval_hf.cli.study_file import read_study
-from normeval_hf.core.errors import InputError, joined, unknown
+from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import as_json, plain
 from normeval_hf.core.writing import write_whole
 from normeval_hf.normalizers.specs import paths_in
@@ -114,7 +114,9 @@ def show(path: Path, corpus: str | None, **given: Any) -> None:
     if corpus or (views and isinstance(result, Study)):
         reports = result.reports if isinstance(result, Study) else {}
         if corpus not in reports:
-            raise unknown("--corpus of this study:", corpus, reports)
+            raise InputError(
+                f"--corpus names a report of a study. This has: {', '.join(reports) or 'none'}."
+            )
         result = reports[corpus]
     if (views or corpus) and any(one.exists() and one.samefile(path) for one in deliver.outputs):
         raise InputError(f"{path} is the input. Save this under another name.")

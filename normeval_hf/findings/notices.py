@@ -17,7 +17,6 @@ def notices(panel: Panel, run: Run) -> list[str]:
     return [
         *run.failures.values(),
         *_about_missing(panel),
-        *panel.idle_options(of_others=True),
         *_about_run(panel, run),
         *_about_corpus(panel),
         *_about_losses(run),
@@ -50,6 +49,9 @@ def _about_missing(panel: Panel) -> Iterator[str]:
 
 def _about_run(panel: Panel, run: Run) -> Iterator[str]:
     options, tested = panel.original.options, any(one.compared for one in panel.metrics.values())
+    steps = (step for one in run.scored.values() for step in one.pipeline.steps)
+    generates = any(step.name.startswith("hf:") for step in steps)
+    yield from panel.idle_options(also_used=("device", "batch_size") * generates)
     if options.ablate and not any(one.pipeline.steps[1:] for one in run.scored.values()):
         yield "ablate has no effect here. It is for pipelines, such as stopwords+snowball."
     for option in ("ablate", "baseline"):

@@ -116,9 +116,10 @@ class Report(Document):
         return recipe
 
     def normalizer(self, name: str | None, allow_code: bool = False) -> "Normalizer":
-        """Fitted on all training rows. None, as a recommendation may give, changes nothing."""
+        """Fitted on all training rows. A recommendation's None is the baseline, or no change."""
         from normeval_hf.shipping.transformer import Normalizer  # which imports scikit-learn
 
+        name = name or self.summary.layout.baseline
         if name is None:
             return Normalizer("none")
         if name in self._fitted:

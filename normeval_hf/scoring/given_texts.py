@@ -29,7 +29,7 @@ def score_texts(
         raise NotApplicable(f"{name} cannot be computed. {error}")
     notices = [notice for one in panel.metrics.values() for notice in one.notices]
     notices += fields["labels"].notices if "labels" in fields else ()
-    notices += panel.idle_options(of_others=False)  # which `combine` gives to every module
+    notices += panel.idle_options(alone=True)
     curves = {
         f"{name}_curve": [{"rows": rows, **one.values(name)} for rows, one in score.curve.items()]
         for name, score in scored.scores.items()

@@ -1,6 +1,6 @@
 """The metrics of one run, set up for its corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -121,16 +121,21 @@ class Panel:
         }
         return max(ranks, key=ranks.__getitem__, default=None)
 
-    def idle_options(self, of_others: bool) -> Iterator[str]:
-        """Each option that the user gave and no metric of this run uses."""
-        for option in sorted(self.original.options.named):
+    def idle_options(self, alone: bool = False, also_used: Collection[str] = ()) -> Iterator[str]:
+        """Each option that the user gave and no metric of this run uses.
+
+        A module that runs `alone` gets the other modules' options too, in a `combine`.
+        """
+        for option in sorted(self.original.options.named.difference(also_used)):
             takers = [one for one in self.metrics.values() if option in one.takes]
-            owners = [name for name in catalog.metric_names() if of_others and not takers]
-            owners = [name for name in owners if option in metric.find(name).takes]
+            if any(option not in one.idle for one in takers) or (alone and not takers):
+                continue
+            absent = (name for name in catalog.metric_names() if name not in self.metrics)
+            owners = [name for name in absent if option in metric.find(name).takes]
             reasons = [one.idle[option] for one in self.metrics.values() if option in one.idle]
-            if owners:
+            if owners and not takers:
                 reasons.insert(0, f"It is for {' or '.join(owners)}, which did not run.")
-            if owners or (takers and all(option in one.idle for one in takers)):
+            if reasons and not (alone and owners):
                 yield f"{option} has no effect here. {' '.join(reasons[:2])}"
 
     def signature(self, pairs: list[Pair], **more: object) -> str:
