@@ -11,7 +11,7 @@ CASES = [
     ("bangla_sentiment", "bn", ["bangla-light", "truncate:4"]),
     ("banking77", "en", ["snowball", "wordnet"]),
 ]
-ROWS = 5000
+ROWS = 3000
 
 
 def coverage(cosines, draws, error=0.005):

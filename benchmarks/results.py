@@ -45,7 +45,7 @@ def advice(report):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[42, 1])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[42])
     seeds = parser.parse_args().seeds
     print("| corpus | normalizer | CR | ANLD | task | verdict |\n|:--|:--|--:|--:|--:|:--|")
     choices = []

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from itertools import chain
 
 import regex
 
@@ -85,9 +84,11 @@ class Tokenizer:
         """All their words, and how many each has. A function's tokens are words already."""
         if callable(self.rule):
             return chunks, [1] * len(chunks)
-        rows = list(map(_SPELLINGS[self.rule], chunks))
-        words = list(chain.from_iterable(rows))
-        return list(map(self.fold, words)) if self.folds else words, list(map(len, rows))
+        words, sizes = list[str](), []
+        for own in map(_SPELLINGS[self.rule], chunks):  # kept, so many lists would set off the GC
+            words += own
+            sizes.append(len(own))
+        return list(map(self.fold, words)) if self.folds else words, sizes
 
     def fold(self, word: str) -> str:
         """Only for telling which words are the same; no tool is given a folded word."""
