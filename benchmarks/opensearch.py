@@ -13,11 +13,14 @@ import texts
 import normeval_hf
 from normeval_hf.text.words import WORD, Tokenizer
 
+INVISIBLE = {"type": "pattern_replace", "pattern": r"\p{Cf}", "replacement": ""}
+
 
 def analyzed(server, words, *filters):
     tokens = []
     for start in range(0, len(words), 2000):
         body = {
+            "char_filter": [INVISIBLE],
             "tokenizer": "whitespace",
             "filter": ["lowercase", *filters],
             "text": " ".join(words[start : start + 2000]),
@@ -32,7 +35,8 @@ def analyzed(server, words, *filters):
 def mismatches(server, config, name, language):
     corpus, tool = texts.corpus(name, language), f"{texts.STEMMER[language]}+repair"
     report = normeval_hf.compare(corpus, tool, metrics="cr")
-    step, fold = report.normalizer(tool), Tokenizer(normeval_hf.Options()).fold
+    step, tokenizer = report.normalizer(tool), Tokenizer(normeval_hf.Options())
+    fold = tokenizer.fold
     step.save_keywords(config / "normeval-keywords.txt")
     report.save_table(tool, config / "normeval-rules.txt")
     words = sorted(
@@ -43,8 +47,8 @@ def mismatches(server, config, name, language):
     marker = {"type": "keyword_marker", "keywords_path": "normeval-keywords.txt"}
     plain, kept = analyzed(server, words, stemmer), set(step.kept)
     expected = [
-        word.lower() if fold(word) in kept else stem
-        for word, stem in zip(words, plain, strict=True)
+        bare if fold(word) in kept else stem
+        for word, bare, stem in zip(words, analyzed(server, words), plain, strict=True)
     ]
     marked = analyzed(server, words, marker, stemmer)
     yield (
@@ -57,7 +61,7 @@ def mismatches(server, config, name, language):
     yield (
         "stemmer_override",
         len(words),
-        [word for word, theirs, ours in forms if theirs != fold(ours)],
+        [word for word, theirs, ours in forms if [theirs] != tokenizer.words(ours)],
     )
 
 

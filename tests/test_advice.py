@@ -72,6 +72,14 @@ def test_cranfield(data, real):
     )
 
 
+def test_the_reason_says_why_an_interval_above_zero_is_not_enough(real):
+    tools = ["snowball", "porter", "simplemma", "lower", "nfc", "nfkc"]
+    many = compare(real("cranfield"), tools, metrics="retrieval").recommendation
+    assert "once corrected for the number of normalizers" in many["reason"]
+    small = compare(real("cranfield"), "snowball", metrics="retrieval", margin=0.03).recommendation
+    assert "A gain counts from 0.03." in small["reason"]
+
+
 def test_a_search_report_names_the_word_behind_each_change():
     passages = ["the ships sailed", "a general arrived", "generous generous gift", *["filler"] * 12]
     given = {"queries": ["which ship sank", "which general"], "relevant": [0, 1]}

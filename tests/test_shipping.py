@@ -208,6 +208,13 @@ def test_lists_for_search_engines(tmp_path, fitted):
     ]
 
 
+def test_a_rule_lists_every_mix_of_composed_and_decomposed_letters(tmp_path):
+    compare(["ছো\u09df"], "none", metrics="cr").save_table("none", tmp_path / "r.txt")
+    listed = (tmp_path / "r.txt").read_text("utf-8").partition(" => ")[0].split(", ")
+    signs, letters = ("\u09cb", "\u09c7\u09be"), ("\u09df", "\u09af\u09bc")
+    assert set(listed) == {f"ছ{sign}{letter}" for sign in signs for letter in letters}
+
+
 def test_the_regression_gate(data, command):
     def gate(new, *more):
         corpus = ["xquad", "--data-dir", data / "xquad", "--metrics", "retrieval"]

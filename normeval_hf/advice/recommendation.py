@@ -87,6 +87,10 @@ def _outcome(choice: Choice, options: Options) -> Iterator[str]:
         yield f"No tool gains enough to matter. {best} {change}."
     else:
         yield f"No tool was shown to help. {best} {change}."
+        if ends["d_low"] > 0 and (leader.p_adjusted or 0) >= ALPHA:
+            yield "That is not significant once corrected for the number of normalizers."
+        elif ends["d_low"] > 0:
+            yield f"A gain counts from {options.margin:g}."
     if harmful:
         yield f"{_names(harmful)} did harm."
     if choice.decision == "leave" and options.representation == "char":

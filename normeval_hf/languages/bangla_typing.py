@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import product
 
 _REPAIRS = [
     (re.compile(wrong), right)
@@ -17,6 +18,15 @@ _REPAIRS = [
 _LAST_VISARGA = re.compile(r"([\u0981-\u09e3]*)ঃ(?![\u0981-\u09e3])")
 # Interjections, abbreviations (মোঃ, ডাঃ) and Sanskrit adverbs (প্রধানতঃ) really end in a visarga.
 _TAKES_VISARGA = re.compile(r".{0,3}|.*[তশ]|অন্ত|নম|মোছা|মোসা").fullmatch
+_OTHER_WAY = {
+    "\u09af\u09bc": "\u09df",
+    "\u09a1\u09bc": "\u09dc",
+    "\u09a2\u09bc": "\u09dd",
+    "\u09cb": "\u09c7\u09be",
+    "\u09cc": "\u09c7\u09d7",
+}
+_TYPED_TWO_WAYS = re.compile(f"({'|'.join(_OTHER_WAY)})")
+_MOST_PLACES = 8  # each doubles the spellings, and no real word has so many
 
 
 def repaired(text: str) -> str:
@@ -28,8 +38,8 @@ def repaired(text: str) -> str:
 
 
 def spellings(word: str) -> set[str]:
-    """An NFC word as it is also found: য়, ড় and ঢ় have a code point each, which NFC undoes."""
-    single = word
-    for letter in "\u09df\u09dc\u09dd":
-        single = single.replace(unicodedata.normalize("NFC", letter), letter)
-    return {word, single}
+    """An NFC word as it is also found: য়, ড়, ঢ়, ো and ৌ are each one code point or two."""
+    ways = [{part, _OTHER_WAY.get(part, part)} for part in _TYPED_TWO_WAYS.split(word)]
+    if sum(len(one) > 1 for one in ways) > _MOST_PLACES:
+        return {word}
+    return set(map("".join, product(*ways)))

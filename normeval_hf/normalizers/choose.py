@@ -123,8 +123,9 @@ class Chooser:
         if not specs.is_saved(spec):
             return (build(spec, self._corpus, self._options),)
         recipe = read_recipe(Path(spec).expanduser())
-        self.check_tokenizer(recipe.tokenizer, spec)
-        return rebuilt(recipe, False, recipe.options())
+        own = recipe.options()
+        self.check_tokenizer(own.tokenizer, spec)
+        return rebuilt(recipe, False, own)
 
     def check_tokenizer(self, own: Any, name: str) -> None:
         """Its steps would be given other tokens, and so make other text."""
