@@ -49,5 +49,9 @@ class _Package(ModuleType):
     def __dir__(self) -> list[str]:
         return __all__
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """joblib, Dask and `Dataset.map` pickle the modules that a script's function names."""
+        return import_module, (__name__,)
+
 
 sys.modules[__name__].__class__ = _Package

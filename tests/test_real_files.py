@@ -159,7 +159,7 @@ def test_gold_lemmas_a_token_on_each_line(tmp_path):
     (tmp_path / "a.tsv").write_text("word\tlemma\ncats\tcat\nnap\tnap\n\ncat\tcat\nnaps\tnap\n")
     report = compare(tmp_path / "a.tsv", ["column:lemma", "truncate:2"], metrics="paice")
     assert report.to_dict()["corpus"]["rows"] == 2
-    assert [one["paice_accuracy"] for one in report.results.values()] == [1, 0]
+    assert [one["paice_accuracy"] for one in report.results.values()] == [1, 0, 2 / 4]  # none
 
 
 def test_beir_with_absent_passages_queries_as_passages_and_trec_qrels(tmp_path):

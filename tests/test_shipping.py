@@ -238,3 +238,11 @@ def test_the_regression_gate(data, command):
         "harmful",
     )
     assert (status, "needs a verdict" in error) == (2, True)
+
+
+@pytest.mark.parametrize("pickler", ["cloudpickle", "dill"])
+def test_a_script_function_that_names_the_package_reaches_workers(pickler):
+    library, script = pytest.importorskip(pickler), {"__name__": "__main__"}
+    exec("import normeval_hf\ndef stem(x): return normeval_hf.normalize(x, 'porter')", script)
+    how = {"recurse": True} if pickler == "dill" else {}
+    assert library.loads(library.dumps(script["stem"], **how))(["cats"]) == ["cat"]

@@ -113,7 +113,7 @@ def _main(files: dict[str, str]) -> str:
         f"% Compile with lualatex{', bibtex, and lualatex twice more' * cites}.",
         r"\documentclass{article}",
         r"\usepackage[margin=25mm]{geometry}",
-        r"\usepackage{booktabs,graphicx,pgfplots}",
+        r"\usepackage{booktabs,caption,graphicx,pgfplots}",
         r"\pgfplotsset{compat=1.16}",
         *(fallback if scripts else [r"\ifdefined\directlua\else\usepackage[T1]{fontenc}\fi"]),
         r"\extrafloats{200}",
