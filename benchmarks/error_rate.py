@@ -94,7 +94,7 @@ def rate(fires, case, pool, language, trials, workers=-1):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--only", default="", help="a part of the cases' names")
     arguments = parser.parse_args()
     pools = {
