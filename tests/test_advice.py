@@ -80,6 +80,13 @@ def test_the_reason_says_why_an_interval_above_zero_is_not_enough(real):
     assert "A gain counts from 0.03." in small["reason"]
 
 
+def test_the_reason_blames_no_correction_where_there_was_none(real):
+    how = {"metrics": "mpd", "test": "wilcoxon", "folds": 5}  # whose p cannot reach 0.05
+    report = compare(real("sib200", "bn"), "bangla-light", **how)
+    assert report.results["bangla-light"]["mpd_low"] > 0
+    assert not re.search("once corrected|A gain counts", report.recommendation["reason"])
+
+
 def test_a_search_report_names_the_word_behind_each_change():
     passages = ["the ships sailed", "a general arrived", "generous generous gift", *["filler"] * 12]
     given = {"queries": ["which ship sank", "which general"], "relevant": [0, 1]}

@@ -87,9 +87,9 @@ def _outcome(choice: Choice, options: Options) -> Iterator[str]:
         yield f"No tool gains enough to matter. {best} {change}."
     else:
         yield f"No tool was shown to help. {best} {change}."
-        if ends["d_low"] > 0 and (leader.p_adjusted or 0) >= ALPHA:
+        if ends["d_low"] > 0 and ends["d_p_value"] < ALPHA <= (leader.p_adjusted or 0):
             yield "That is not significant once corrected for the number of normalizers."
-        elif ends["d_low"] > 0:
+        elif ends["d_low"] > 0 and leader.gain < options.margin:
             yield f"A gain counts from {options.margin:g}."
     if harmful:
         yield f"{_names(harmful)} did harm."
