@@ -9,7 +9,7 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.core.language_tags import NAMES
 from normeval_hf.corpus.named.loading import builder_class
 from normeval_hf.languages.stop_words import stop_words
-from normeval_hf.normalizers.choose import defaults
+from normeval_hf.normalizers.choose import REPAIRED, defaults
 from normeval_hf.scoring import metric
 
 _FIRST = {"bn": "Bangla", "en": "English"}
@@ -38,7 +38,7 @@ def tools(language: str) -> list[str]:
 
 def normalizers(language: str) -> list[str]:
     own = tools(language)
-    return [*own, *(f"{name}+repair" for name in ("bangla-light", "snowball") if name in own)]
+    return [*own, *(f"{name}+repair" for name in REPAIRED if name in own)]
 
 
 @cache

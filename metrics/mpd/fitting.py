@@ -50,7 +50,8 @@ def _predict(
         [*classifiers.values(), options.seed, heavy and options.device],
         packages=LIBRARIES if heavy else ("scikit-learn", "scipy", "numpy"),
     )
-    by_key = {fit.key: fit for fit in fits}
+    keys = [fit.key for fit in fits]
+    by_key = dict(zip(keys, fits, strict=True))
     found = cache.read(list(by_key))
     missing = [key for key in by_key if key not in found]
     made = _fitted([(*by_key[key], classifiers) for key in missing], options, heavy)
@@ -58,7 +59,7 @@ def _predict(
     for predicted, key in zip(progress.track(made, title, len(missing)), missing, strict=True):
         found[key] = predicted.tobytes()
         cache.write({key: found[key]})  # at once, so that a run that is killed resumes
-    return [np.frombuffer(found[fit.key], np.int32).reshape(len(classifiers), -1) for fit in fits]
+    return [np.frombuffer(found[key], np.int32).reshape(len(classifiers), -1) for key in keys]
 
 
 def _fitted(tasks: list[tuple[Any, ...]], options: Options, heavy: bool) -> Iterator[np.ndarray]:

@@ -15,5 +15,7 @@ class Outcome:
 
     def mean(self, measure: str, classifiers: list[str]) -> np.ndarray:
         """The same array each time, which tells an `Effect` that nothing changed."""
-        own = np.mean([self.scores[name][measure] for name in classifiers], axis=0)
-        return self._means.setdefault((measure, *classifiers), own)
+        key = measure, *classifiers
+        if key not in self._means:
+            self._means[key] = np.mean([self.scores[name][measure] for name in classifiers], axis=0)
+        return self._means[key]

@@ -8,6 +8,7 @@ from typing import Any
 from normeval_hf.core.errors import InputError, counted
 from normeval_hf.core.escaping import plain
 from normeval_hf.core.options import Options
+from normeval_hf.core.writing import overwrites
 from normeval_hf.corpus.table import Reading
 from normeval_hf.normalizers.building import rebuilt
 from normeval_hf.normalizers.choose import Chooser
@@ -26,7 +27,7 @@ def apply(
     allow_code: bool,
     **reading: Any,
 ) -> None:
-    if output.exists() and any(output.samefile(path) for path in paths_in(normalizer)):
+    if overwrites(output, paths_in(normalizer)):
         raise InputError(f"{output} is an input. Write the output under another name.")
     options = Options.of(language=language, tokenizer=tokenizer)
     with redirect_stdout(sys.stderr):

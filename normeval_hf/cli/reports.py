@@ -13,7 +13,7 @@ from normeval_hf.cli.bars import progress_on_stderr
 from normeval_hf.cli.study_file import read_study
 from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import as_json, plain
-from normeval_hf.core.writing import write_whole
+from normeval_hf.core.writing import overwrites, write_whole
 from normeval_hf.normalizers.specs import paths_in
 from normeval_hf.report.document import Interrupted, format_of, read_saved
 from normeval_hf.report.paper.folder import check_folder
@@ -35,7 +35,7 @@ class _Delivery:
         files = [one for one in inputs if isinstance(one, str | Path) and Path(one).is_file()]
         for output in self.outputs:
             format_of(output)
-            if output.exists() and any(map(output.samefile, files)):
+            if overwrites(output, files):
                 raise InputError(f"{output} is an input. Save the report under another name.")
         if self.paper:
             check_folder(self.paper)
@@ -118,7 +118,7 @@ def show(path: Path, corpus: str | None, **given: Any) -> None:
                 f"--corpus names a report of a study. This has: {', '.join(reports) or 'none'}."
             )
         result = reports[corpus]
-    if (views or corpus) and any(one.exists() and one.samefile(path) for one in deliver.outputs):
+    if (views or corpus) and any(overwrites(one, [path]) for one in deliver.outputs):
         raise InputError(f"{path} is the input. Save this under another name.")
     if not views or isinstance(result, Study):
         deliver.check([])

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +19,10 @@ def check_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: it is not a plain file.")
     if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise InputError(f"Cannot write {path}: permission denied.")
+
+
+def overwrites(path: Path, inputs: Iterable[str | Path]) -> bool:
+    return path.exists() and any(map(path.samefile, inputs))
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from normeval_hf.normalizers.recipe import read_recipe
 from normeval_hf.normalizers.steps import Step
 
 Requests = list[tuple[str, Any]]  # the user's name for a normalizer, or "", and what they gave
-_BUILT_IN = ("bangla-light", "snowball")
+REPAIRED = ("bangla-light", "snowball")
 
 
 def defaults(language: str | None) -> list[str]:
@@ -80,7 +80,7 @@ class Chooser:
         """Gold lemmas add the unchanged text; labels add a repaired stemmer to the default run."""
         names, labels = [one.name for one in chosen], self._corpus and self._corpus.labels
         if default and "mpd" in metrics and labels and not labels.unfit:
-            stemmers = (f"{name}+repair" for name in _BUILT_IN if name in names)
+            stemmers = (f"{name}+repair" for name in REPAIRED if name in names)
             chosen = [
                 *chosen[:-1],
                 *(self.pipeline(s) for s in stemmers if s not in names),

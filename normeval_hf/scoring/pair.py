@@ -56,8 +56,6 @@ class Pair:
 
     def trained_on(self, rows: np.ndarray) -> Normalized:
         """Every row's output, from a normalizer that has seen the labels of these rows alone."""
-        if self.unrepaired is None:
-            return self.normalized
         with progress.watched(lambda _: None):
             return self._output(self._fitted(np.sort(rows))[1])
 

@@ -1,6 +1,6 @@
 """Word lists for the `keyword_marker` and `stemmer_override` filters of Lucene's engines.
 
-Both filters match a token exactly, so a word is listed in each spelling that folding unites.
+Both filters match a token exactly, so a word is listed composed and decomposed.
 """
 
 from collections import defaultdict

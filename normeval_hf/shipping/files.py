@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.core.escaping import without_new_formula
 from normeval_hf.core.options import Options
-from normeval_hf.core.writing import drafted
+from normeval_hf.core.writing import drafted, overwrites
 from normeval_hf.corpus.headings import texts_of
 from normeval_hf.corpus.readers import delimited, workbook
 from normeval_hf.corpus.readers.decoding import open_text, suffix_of
@@ -58,7 +58,7 @@ def apply_to_file(
     """The number of rows, and notices. The target has the source's format."""
     job, suffix = _Job(pipeline, options, source, reading), suffix_of(source)
     check_file(source, job.hints)
-    if target.exists() and target.samefile(source):
+    if overwrites(target, [source]):
         raise InputError(f"{target} is the input. Write the output under another name.")
     if suffix in (".conllu", ".xlsm"):
         raise InputError(f"A {suffix} file cannot be written back. Save its text as CSV or .xlsx.")

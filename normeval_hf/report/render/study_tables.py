@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from normeval_hf.core.options import ALPHA
 from normeval_hf.report.data import Result, Summary
 from normeval_hf.report.render import layout
 from normeval_hf.report.render.tables import Grid, display_name, number
@@ -47,7 +48,7 @@ def changes(study: Summaries, worded: bool = True) -> Grid:
                 judged = worded and one.verdict in _TALLY.values()
                 cell += f" {one.verdict}" if judged else ""
                 gains |= {} if one.control else {row: round(gain, 3)}
-                significant |= {(row, column)} if (one.p_adjusted or 1) < 0.05 else set()
+                significant |= {(row, column)} if (one.p_adjusted or 1) < ALPHA else set()
             rows[row].append(cell)
         best |= {
             (row, column) for row in gains if gains[row] == max(gains.values()) and len(gains) > 1
