@@ -11,7 +11,7 @@ from normeval_hf.corpus.columns import check_same_order
 from normeval_hf.corpus.held_out import training_part, with_test_set
 from normeval_hf.corpus.opening import open_corpus
 from normeval_hf.corpus.readers.word_table import read_terms
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading
 from normeval_hf.findings.notices import check_some_metric_runs
 from normeval_hf.normalizers.choose import Chooser, columns_in, requested
 from normeval_hf.report.assemble import assemble

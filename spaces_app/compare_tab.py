@@ -8,7 +8,7 @@ import gradio as gr
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.progress import Watcher
 from normeval_hf.corpus.readers.files import SUFFIXES
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading
 from normeval_hf.normalizers.choose import defaults
 
 from . import comparing, offer, serving
@@ -30,13 +30,13 @@ _LIMITS = (
 
 
 def _job(watch: Watcher, corpus: str, upload: str | None, *given: Any) -> list[Any]:
-    *choices, sheet, header, text, label, lemma, ready = given
+    *choices, sheet, header, encoding, text, label, lemma, ready = given
     source: str | Upload = corpus
     if corpus == UPLOADED:
         if not upload:
             raise InputError("Upload a file, or choose a corpus.")
         columns = {"text_column": text, "label_column": label, "lemma_column": lemma}
-        source = Upload(upload, reading_of(upload, sheet, header, **columns), ready or [])
+        source = Upload(upload, reading_of(upload, sheet, header, encoding, **columns), ready or [])
     language, *lists = choices
     report, compared = comparing.run(watch, source, language, *(one or [] for one in lists))
     names = list(compared.recipes)
@@ -117,7 +117,7 @@ def build(page: gr.Blocks) -> None:
         result = pane.result()
 
     chosen = [language, normalizers, steps]
-    read = [form.sheet, form.header, form.text, form.label, form.lemma, form.ready]
+    read = [form.sheet, form.header, form.encoding, form.text, form.label, form.lemma, form.ready]
     on = pane.answers(_job, [corpus, upload, *chosen, metrics, extras, *read], [result, *downloads])
     on(start.click)
     pane.stop_on(stop)

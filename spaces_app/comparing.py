@@ -14,13 +14,14 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.core.progress import Watcher
 from normeval_hf.corpus.headings import texts_of
 from normeval_hf.corpus.labels import as_labels, labels_of
-from normeval_hf.corpus.table import Reading, roles_of
+from normeval_hf.corpus.reading import Reading
+from normeval_hf.corpus.roles import find_roles
 from normeval_hf.normalizers.building import rebuilt
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.document import SUFFIXES
 from normeval_hf.report.report import Report
-from normeval_hf.shipping.files import apply_to_file
+from normeval_hf.shipping.files import FitsOnlyCsv, apply_to_file
 
 from . import offer, serving
 from .uploads import read_upload
@@ -69,7 +70,7 @@ def run(
     settings["metrics"] = None if set(metrics) == set(offer.METRICS) else metrics
     rows = serving.MODEL_ROWS
     if upload:
-        table = read_upload(upload.path, upload.reading)
+        table = read_upload(upload.path, upload.reading).table
         offer.allow(ready, table.column_names, "column")  # or a + would add a step
         rows, settings = _model_rows(table, upload.reading), settings | asdict(upload.reading)
     else:
@@ -95,28 +96,43 @@ def run(
 
 
 def _model_rows(table: pa.Table, reading: Reading) -> int:
-    used = roles_of(table, reading)
-    label = used.get("label")
-    if label and len(as_labels(labels_of(table, label), "labels").names) > serving.MAX_CLASSES:
+    roles = find_roles(table, reading)
+    texts, label = texts_of(table, roles.require_text(table)), roles.columns.get("label")
+    labels = as_labels(labels_of(table, label), "labels") if label else None
+    if labels and not labels.unfit and len(labels.names) > serving.MAX_CLASSES:
         raise InputError(
             f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
         )
-    characters = sum(map(len, texts_of(table, used["text"]).to_pylist())) / table.num_rows
+    characters = sum(map(len, texts.to_pylist())) / table.num_rows
     return min(serving.MODEL_ROWS, int(serving.MODEL_CHARACTERS / max(characters, 1)))
 
 
 def ship(compared: Compared, name: str) -> list[str]:
-    """The fitted normalizer and, for an upload that can be written back, the normalized file."""
+    """The fitted normalizer and, for an upload, the normalized file."""
     offer.allow([name], compared.recipes, "normalizer")
     recipe, upload = compared.recipes[name], compared.upload
     stem = _folder() / f"{compared.stem}-{_file_name(name)}"
     files = [Path(f"{stem}.normalizer.json")]
     recipe.save(files[0])
-    if upload and not upload.path.lower().endswith(".conllu"):
-        files.append(Path(f"{stem}{Path(upload.path).suffix}"))
-        pipeline = Pipeline(name, rebuilt(recipe, False, recipe.options()))
-        apply_to_file(pipeline, recipe.options(), Path(upload.path), files[1], upload.reading)
+    if upload:
+        files.append(
+            _normalized(
+                upload, Pipeline(name, rebuilt(recipe, False, recipe.options())), recipe, stem
+            )
+        )
     return list(map(str, files))
+
+
+def _normalized(upload: Upload, pipeline: Pipeline, recipe: Recipe, stem: Path) -> Path:
+    """In the upload's format or, where that would lose something, as CSV."""
+    source = Path(upload.path)
+    target = Path(f"{stem}{source.suffix}")
+    try:
+        apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
+    except FitsOnlyCsv:
+        target = Path(f"{stem}.csv")
+        apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
+    return target
 
 
 def _file_name(text: str) -> str:

@@ -39,6 +39,8 @@ textarea { text-align: start !important; unicode-bidi: plaintext; }
 """
 _PAGE_WORDS = {
     r"--(text|label|lemma)-column": r"the \1 column box",
+    r", or --header with the number of its row": "",
+    r"For a corpus you can also name its encoding, .*": "Or choose its encoding below.",
     r"--(no-)?header": "choose under First row",
     r"--sheet": "the sheet box",
     r", which also takes none": "",

@@ -8,8 +8,10 @@ import gradio as gr
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, counted
-from normeval_hf.corpus.readers.workbook import open_sheets
-from normeval_hf.corpus.table import Reading, roles_of
+from normeval_hf.corpus.readers.files import applicable
+from normeval_hf.corpus.readers.workbook import sheet_titles
+from normeval_hf.corpus.reading import Hints, Reading, Sheet, reading_line
+from normeval_hf.corpus.roles import find_roles
 from normeval_hf.report.render.html import render_table
 from normeval_hf.report.render.tables import Grid
 
@@ -18,22 +20,32 @@ from .pane import QUIET, message, when_changed
 from .uploads import check_size, read_upload
 
 NONE = "(none)"
+UTF_8 = "UTF-8"
+_ENCODINGS = [
+    (UTF_8, UTF_8),
+    ("Windows-1252 (Western)", "cp1252"),
+    ("Windows-1250 (Central European)", "cp1250"),
+    ("Windows-1251 (Cyrillic)", "cp1251"),
+    ("Windows-1253 (Greek)", "cp1253"),
+    ("Windows-1254 (Turkish)", "cp1254"),
+    ("Windows-1256 (Arabic)", "cp1256"),
+    ("Mac Roman", "mac-roman"),
+]
 _HEADERS = {"Found": None, "Names": True, "Data": False}
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 4, 8, 70
 
 
-def reading_of(upload: str, sheet: Any, header: Any, **columns: Any) -> Reading:
+def reading_of(upload: str, sheet: Any, header: Any, encoding: Any, **columns: Any) -> Reading:
     """A column that is not chosen is not used; the page has shown its guesses."""
-    suffix = Path(upload).suffix.lower()
-    chosen: dict[str, Any] = {
-        name: one if one and one != NONE else None for name, one in columns.items()
-    }
-    chosen |= {name: False for name in columns.keys() - {"text_column"} if not chosen[name]}
-    return Reading(
-        **chosen,
-        header=_HEADERS.get(header) if suffix in (".csv", ".tsv", ".txt", ".xlsx") else None,
-        sheet=sheet or None if suffix == ".xlsx" else None,
-    )
+    chosen: dict[str, Any] = {}
+    for option, column in columns.items():
+        if column and column != NONE:
+            chosen[option] = column
+        elif option != "text_column":
+            chosen[option] = False
+    stated = Hints(header=_HEADERS.get(header), sheet=sheet or None, encoding=encoding or None)
+    hints = applicable(stated, Path(upload))
+    return Reading(**chosen, header=hints.header, sheet=hints.sheet, encoding=hints.encoding)
 
 
 class UploadForm:
@@ -43,6 +55,9 @@ class UploadForm:
             with gr.Row():
                 self.header = gr.Radio(
                     list(_HEADERS), value="Found", label="First row", min_width=330
+                )
+                self.encoding = gr.Dropdown(
+                    _ENCODINGS, value=UTF_8, label="Encoding", interactive=True, min_width=130
                 )
                 self.sheet, self.text, self.label, self.lemma = (
                     gr.Dropdown(
@@ -56,14 +71,22 @@ class UploadForm:
 
     def follow(self, upload: gr.File) -> None:
         outputs = [self._preview, self.text, self.label, self.lemma, self.ready]
-        last = when_changed(
+        last_sheet = when_changed(
             self.sheet,
-            lambda sheet, file, header: _inspect(file, sheet, header),
-            [upload, self.header],
+            lambda sheet, file, header, encoding: _inspect(file, sheet, header, encoding),
+            [upload, self.header, self.encoding],
             outputs,
         )
-        self.header.input(_inspect, [upload, self.sheet, self.header], outputs, **QUIET)
-        upload.change(_arrived, upload, [self.sheet, last, self.header, *outputs], **QUIET)
+        last_encoding = when_changed(
+            self.encoding,
+            lambda encoding, file, sheet, header: _inspect(file, sheet, header, encoding),
+            [upload, self.sheet, self.header],
+            outputs,
+        )
+        choices = [upload, self.sheet, self.header, self.encoding]
+        self.header.input(_inspect, choices, outputs, **QUIET)
+        reset = [self.sheet, last_sheet, self.header, self.encoding, last_encoding]
+        upload.change(_arrived, upload, [*reset, *outputs], **QUIET)
 
 
 def _arrived(upload: str | None) -> list[Any]:
@@ -71,28 +94,38 @@ def _arrived(upload: str | None) -> list[Any]:
     with suppress(InputError):  # which the preview then shows
         if upload and upload.lower().endswith(".xlsx"):
             check_size(Path(upload))
-            with open_sheets(Path(upload)) as book:
-                sheets = list(book)
+            sheets = sheet_titles(Path(upload))
     first = next(iter(sheets), None)
     choice = gr.Dropdown(choices=sheets, value=first, visible=len(sheets) > 1)
-    return [choice, first, "Found", *_inspect(upload, first, "Found")]
+    return [choice, first, "Found", UTF_8, UTF_8, *_inspect(upload, first, "Found", UTF_8)]
 
 
-def _inspect(upload: str | None, sheet: str | None, header: str) -> list[Any]:
-    names, used, preview = list[str](), dict[str, str](), ""
+def _inspect(upload: str | None, sheet: str | None, header: str, encoding: str) -> list[Any]:
+    names: list[str] = []
+    columns: dict[str, str] = {}
+    preview = ""
     try:
         if upload:
-            table = serving.in_plain_words(read_upload)(upload, reading_of(upload, sheet, header))
-            names, preview = table.column_names, render_table(_head(table, Path(upload).name))
-            used = serving.in_plain_words(roles_of)(table, Reading())
+            reading = reading_of(upload, sheet, header, encoding)
+            read = serving.in_plain_words(read_upload)(upload, reading)
+            names, preview = read.table.column_names, _preview(read, Path(upload).name)
+            roles = serving.in_plain_words(find_roles)(read.table, reading)
+            columns = roles.columns
+            serving.in_plain_words(roles.require_text)(read.table)
     except InputError as error:
         preview = message(str(error)) + preview
     return [
         preview,
-        gr.Dropdown(choices=names, value=used.get("text")),
-        *(gr.Dropdown(choices=[NONE, *names], value=used.get(r, NONE)) for r in ("label", "lemma")),
+        gr.Dropdown(choices=names, value=columns.get("text")),
+        gr.Dropdown(choices=[NONE, *names], value=columns.get("label", NONE)),
+        gr.Dropdown(choices=[NONE, *names], value=columns.get("lemma", NONE)),
         gr.Dropdown(choices=names, value=[]),
     ]
+
+
+def _preview(sheet: Sheet, name: str) -> str:
+    how = " ".join([reading_line(sheet.format, {}), *sheet.notices])
+    return render_table(_head(sheet.table, name)) + message(serving.page_words(how), "remark")
 
 
 def _head(table: pa.Table, name: str) -> Grid:

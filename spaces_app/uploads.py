@@ -7,10 +7,9 @@ import pyarrow.compute as pc
 from pyarrow import parquet
 
 from normeval_hf.core.errors import InputError
-from normeval_hf.corpus.readers.files import read_table
-from normeval_hf.corpus.readers.grid import Hints
+from normeval_hf.corpus.opening import open_file
 from normeval_hf.corpus.readers.workbook import unpacked_size
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading, Sheet
 
 from .serving import MAX_ROW_CHARACTERS, MAX_ROWS, MAX_UNPACKED_MB
 
@@ -20,10 +19,11 @@ _TOO_MANY = (
 _TOO_BIG = f"The file unpacks to over this page's limit of {MAX_UNPACKED_MB} MB."
 
 
-def read_upload(upload: str, reading: Reading) -> pa.Table:
+def read_upload(upload: str, reading: Reading) -> Sheet:
     path = Path(upload)
     check_size(path)
-    table = read_table(path, Hints((), reading.header, reading.sheet, MAX_ROWS)).table
+    sheet = open_file(path, reading).read(MAX_ROWS)
+    table = sheet.table
     if table.num_rows > MAX_ROWS:
         raise InputError(_TOO_MANY)
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -34,7 +34,7 @@ def read_upload(upload: str, reading: Reading) -> pa.Table:
                     f"Row {row + 1} of {name!r} is over this page's limit of "
                     f"{MAX_ROW_CHARACTERS:,} characters."
                 )
-    return table
+    return sheet
 
 
 def check_size(path: Path) -> None:

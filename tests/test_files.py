@@ -11,7 +11,7 @@ import normeval_hf
 from normeval_hf import InputError
 from normeval_hf.corpus.opening import open_corpus
 from normeval_hf.corpus.readers import workbook
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading
 
 ROWS = [
     ("The café was closed, sadly", "bad"),

@@ -8,7 +8,7 @@ from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
 import normeval_hf
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading
 from normeval_hf.spaces_app import comparing, offer, serving
 
 

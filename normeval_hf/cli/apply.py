@@ -5,11 +5,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from normeval_hf.cli.inputs import refuse_overwriting
 from normeval_hf.core.errors import InputError, counted
 from normeval_hf.core.escaping import plain
 from normeval_hf.core.options import Options
-from normeval_hf.core.writing import overwrites
-from normeval_hf.corpus.table import Reading
+from normeval_hf.corpus.reading import Reading
 from normeval_hf.normalizers.building import rebuilt
 from normeval_hf.normalizers.choose import Chooser
 from normeval_hf.normalizers.pipeline import Pipeline
@@ -27,8 +27,7 @@ def apply(
     allow_code: bool,
     **reading: Any,
 ) -> None:
-    if overwrites(output, paths_in(normalizer)):
-        raise InputError(f"{output} is an input. Write the output under another name.")
+    refuse_overwriting([output], [source, *paths_in(normalizer)])
     options = Options.of(language=language, tokenizer=tokenizer)
     with redirect_stdout(sys.stderr):
         if is_saved(normalizer) and Path(normalizer).is_file():
@@ -40,6 +39,8 @@ def apply(
             pipeline = Pipeline(normalizer, rebuilt(recipe, allow_code, options))
         else:
             pipeline = Chooser(None, options).pipeline(normalizer)
-        rows, notices = apply_to_file(pipeline, options, source, output, Reading(**reading))
-        for line in (*pipeline.notices, *notices, f"Wrote {counted(rows, 'row')} to {output}."):
+        applied = apply_to_file(pipeline, options, source, output, Reading(**reading))
+        for line in (*applied.notices, *pipeline.notices):
             print(plain(line))
+        changes = f"{applied.changed:,} of {counted(applied.cells, 'cell')} with text changed"
+        print(plain(f"Wrote {output}: {changes}."))

@@ -1,7 +1,10 @@
 """The command's arguments. Nothing heavy is imported here, so that --help is instant."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
 from dataclasses import fields
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -9,11 +12,12 @@ from normeval_hf import __version__
 from normeval_hf.core.options import Options, comma_separated
 
 _READING = {
-    "--text-column": "column of the texts (default: the obvious one)",
+    "--text-column": "name or number of the column of the texts (default: the obvious one)",
     "--label-column": "column of the classes, for MPD, or none (default: the obvious one)",
     "--group-column": "rows with the same value stay in one fold",
     "--lemma-column": "column of gold lemmas, for Paice's indices",
     "--sheet": "sheet of a workbook",
+    "--encoding": "of a text file, such as cp1252 (default: UTF-8, or its byte-order mark)",
     "--split": "split of a dataset or folder",
     "--config": "configuration of a Hub dataset",
     "--data-dir": "folder with a named corpus's original files, instead of downloading them",
@@ -21,9 +25,26 @@ _READING = {
 
 
 class _Parser(ArgumentParser):
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_args(
+            _with_header_value(sys.argv[1:] if args is None else args), namespace
+        )
+
     def error(self, message: str) -> NoReturn:
         shown = message if message.isprintable() else ascii(message)
         self.exit(2, f"{self.prog}: {shown}. See {self.prog} --help.\n")
+
+
+def _with_header_value(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the file in `--header a.csv` for the number of a row."""
+    return [
+        "--header=" if argument == "--header" and not following.isdecimal() else argument
+        for argument, following in zip_longest(arguments, arguments[1:], fillvalue="")
+    ]
+
+
+def row_number(text: str) -> int | bool:
+    return int(text) if text else True
 
 
 def parser() -> ArgumentParser:
@@ -63,13 +84,19 @@ def parser() -> ArgumentParser:
     apply = _command(commands, "apply:apply", "normalize the text column of a file")
     apply.add_argument("normalizer", help="a saved normalizer (.json), or steps from `list`")
     apply.add_argument("source", type=Path, metavar="FILE")
-    apply.add_argument("-o", "--output", type=Path, required=True, help="in the same format")
+    apply.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        help="in the same format; for a workbook, or .csv",
+    )
     apply.add_argument("--language", help="for steps that are named here")
     apply.add_argument("--tokenizer", help="likewise: words, exact or whitespace")
     apply.add_argument(
         "--allow-code", action="store_true", help="let a saved normalizer run its python: steps"
     )
-    _add_reading(apply, "--text-column", "--sheet")
+    _add_reading(apply, "--text-column", "--sheet", "--encoding")
 
     _command(commands, "inventory:inventory", "show the metrics, corpora and normalizers", "list")
 
@@ -133,8 +160,13 @@ def _add_reading(group: Any, *flags: str) -> None:
         group.add_argument(flag, metavar=metavar, help=_READING[flag])
     group.add_argument(
         "--header",
-        action=BooleanOptionalAction,
-        help="whether the first row names the columns (default: found)",
+        nargs="?",
+        type=row_number,
+        metavar="ROW",
+        help="the table has a header; ROW says where, counted from 1 (default: found)",
+    )
+    group.add_argument(
+        "--no-header", dest="header", action="store_false", default=None, help="every row is data"
     )
 
 

@@ -10,13 +10,14 @@ import msgspec
 
 import normeval_hf
 from normeval_hf.cli.bars import progress_on_stderr
+from normeval_hf.cli.inputs import check_not_inputs, refuse_overwriting
 from normeval_hf.cli.study_file import read_study
 from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import as_json, plain
-from normeval_hf.core.writing import overwrites, write_whole
-from normeval_hf.normalizers.specs import paths_in
+from normeval_hf.core.writing import write_whole
 from normeval_hf.report.document import Interrupted, format_of, read_saved
 from normeval_hf.report.paper.folder import check_folder
+from normeval_hf.report.render import layout, study_tables
 from normeval_hf.report.report import Report
 from normeval_hf.report.study import Study
 from normeval_hf.shipping import engines
@@ -31,12 +32,9 @@ class _Delivery:
     format: str
     lists: bool
 
-    def check(self, inputs: list[Any]) -> None:
-        files = [one for one in inputs if isinstance(one, str | Path) and Path(one).is_file()]
+    def check(self) -> None:
         for output in self.outputs:
             format_of(output)
-            if overwrites(output, files):
-                raise InputError(f"{output} is an input. Save the report under another name.")
         if self.paper:
             check_folder(self.paper)
 
@@ -50,23 +48,33 @@ class _Delivery:
                 problems.append(str(error))
         how = {"lists": self.lists, "colour": sys.stdout.isatty()} if self.format == "table" else {}
         sys.stdout.write(result.render(self.format, **how))
+        if self.format in ("csv", "latex"):  # which are only tables
+            for line in _notices(result):
+                print(f"normeval-hf: {plain(line)}", file=sys.stderr)
         if problems:
             raise InputError(" ".join(problems))
+
+
+def _notices(result: Report | Study) -> list[str]:
+    """How it was read and what failed, among the others."""
+    if isinstance(result, Study):
+        return study_tables.failed(result.failures) + study_tables.notices(result.summaries)
+    return list(filter(None, [layout.reading_line(result.summary), *result.notices]))
 
 
 def compare(corpora: list[str], fail_on: str | None, **given: Any) -> int:
     deliver = _Delivery(*(given.pop(name) for name in ("outputs", "paper", "format", "lists")))
     plan = Path(corpora[0]) if len(corpora) == 1 and corpora[0].lower().endswith(".toml") else None
     entries = read_study(plan, given) if plan else {}
-    inputs = [*corpora, given["test_set"], *(given["protected"] or ())]
-    inputs += [path for spec in given["normalizers"] or () for path in paths_in(spec)]
-    inputs += [
-        plan.parent / str(own.get(key))
-        for own in entries.values()
-        for key in ("corpus", "test_set")
-        if plan
-    ]
-    deliver.check(inputs)
+    deliver.check()
+    if plan:
+        refuse_overwriting(deliver.outputs, [plan])
+        outputs = [output.absolute() for output in deliver.outputs]
+        with chdir(plan.parent):
+            for entry in entries.values():
+                check_not_inputs(outputs, entry)
+    else:
+        check_not_inputs(deliver.outputs, given | {"corpus": corpora})
     result: Report | Study
     try:
         # A user's function may print, and standard output is the report's.
@@ -118,10 +126,9 @@ def show(path: Path, corpus: str | None, **given: Any) -> None:
                 f"--corpus names a report of a study. This has: {', '.join(reports) or 'none'}."
             )
         result = reports[corpus]
-    if (views or corpus) and any(overwrites(one, [path]) for one in deliver.outputs):
-        raise InputError(f"{path} is the input. Save this under another name.")
+    refuse_overwriting(deliver.outputs, [path])
     if not views or isinstance(result, Study):
-        deliver.check([])
+        deliver.check()
         deliver(result)
     elif deliver.format != "table" or deliver.paper or ("diff" in views and deliver.outputs):
         raise InputError(f"--{next(iter(views))} does not go with that output option.")

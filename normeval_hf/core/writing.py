@@ -22,7 +22,7 @@ def check_writable(path: Path) -> None:
 
 
 def overwrites(path: Path, inputs: Iterable[str | Path]) -> bool:
-    return path.exists() and any(map(path.samefile, inputs))
+    return path.exists() and any(Path(file).exists() and path.samefile(file) for file in inputs)
 
 
 @contextmanager

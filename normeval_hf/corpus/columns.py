@@ -3,7 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from itertools import chain
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -115,3 +118,42 @@ def check_same_order(*columns: Any) -> None:
                 "Two pandas inputs have the same index in different orders. Reindex one by the "
                 "other, or pass .tolist() to pair them by position."
             )
+
+
+def to_column(values: Any) -> pa.Array:
+    """A column that mixes types, as 1 and "1", becomes text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return pa.array([None if is_missing(value) else str(value) for value in values])
+
+
+def to_flat_column(values: list[Any]) -> pa.Array:
+    """Plain values, or lists of them. Any other column is kept only for show.
+
+    No role needs such a column, and Arrow would give each key of its objects a column of its own.
+    """
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds.isdisjoint([dict, list]):
+        return to_column(values)
+    if kinds == {list} and {dict, list}.isdisjoint(map(type, chain(*filter(None, values)))):
+        with suppress(pa.ArrowException, OverflowError):
+            return pa.array(values)
+    shown = pa.array([repr(value)[:100] for value in values])
+    return pa.StructArray.from_arrays([shown], ["value"])
+
+
+def joined_tables(tables: list[pa.Table]) -> pa.Table:
+    """One below the other. A column can be missing from some, or have another type there."""
+    if len(tables) < 2:
+        return tables[0] if tables else pa.table({})
+    with suppress(pa.ArrowException):
+        return pa.concat_tables(tables, promote_options="permissive")
+    columns = {}
+    for name in dict.fromkeys(name for table in tables for name in table.column_names):
+        parts = [
+            table[name].to_pylist() if name in table.column_names else [None] * len(table)
+            for table in tables
+        ]
+        columns[name] = to_flat_column(list(chain(*parts)))
+    return pa.table(columns)

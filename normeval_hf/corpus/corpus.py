@@ -11,8 +11,11 @@ import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, row_at
 from normeval_hf.core.names import fingerprint
-from normeval_hf.corpus.columns import as_list, as_texts, same_length
+from normeval_hf.corpus.columns import as_list, as_texts, has_text, same_length
 from normeval_hf.corpus.labels import Labels, as_labels
+from normeval_hf.corpus.reading import Format, Hints
+
+_SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class Corpus:
     language: str | None = None
     table: pa.Table | None = None  # where `column:NAME` looks
     columns: dict[str, str] = field(default_factory=dict)  # role to the column that was used
-    header: bool | None = None  # as the user stated it
+    hints: Hints = Hints()  # which also hold for the files that go with it
+    format: Format | None = None  # if it came from files
     notices: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -66,12 +70,31 @@ class Corpus:
         labelled = self.labels.codes >= 0 if self.labels else np.zeros(rows, bool)
         return labelled & (np.arange(rows) < rows - self.test_rows)
 
+    def first_row(self) -> dict[str, str]:
+        """The start of its first text, with that row's label and lemmas."""
+        row = int(has_text(self.texts[:1000]).argmax())
+        cells = {"text": self.texts[row].as_py()}
+        if self.labels is not None:
+            code = self.labels.codes[row]
+            cells["label"] = self.labels.names[code] if code >= 0 else ""
+        if self.lemmas is not None:
+            cells["lemmas"] = self.lemmas[row].as_py()
+        return {role: _shortened(cell) for role, cell in cells.items()}
+
     def with_inputs(self, labels: Any, **others: Any) -> "Corpus":
         """Columns given beside the corpus replace its own."""
         if labels is None:
             return replace(self, **extras(others))
         used = {role: column for role, column in self.columns.items() if role != "label"}
         return replace(self, columns=used, **extras({"labels": labels, **others}))
+
+
+def _shortened(text: str) -> str:
+    """Both ends stay, as a label that was read as text stands at one of them."""
+    if len(text) <= _SHOWN_CHARACTERS:
+        return text
+    start, end = text[: _SHOWN_CHARACTERS * 2 // 3], text[-_SHOWN_CHARACTERS // 3 :]
+    return f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
 
 
 def extras(given: dict[str, Any], all_labelled: bool = False) -> dict[str, Any]:

@@ -1,10 +1,10 @@
-"""Finding the text and label columns of a table, and reading them."""
+"""The names of columns, and reading a column as texts."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -23,12 +23,7 @@ WORD_NAMES = ("word", "words", "token", "tokens", "form")
 LEMMA_NAMES = ("lemmas", "lemma", "goldlemmas", "goldlemma")
 SPLIT_NAMES = ("train", "training", "test", "testing", "dev", "val", "valid", "validation", "eval")
 FOLDER = "folder"  # the column that a folder's subfolders give
-# Columns that say where a row came from, or what a model made of it, and not what it is.
-_BOOKKEEPING = re.compile(
-    r"\b(split|fold|set|subset|partition|batch|shard|id|idx|index|unnamed|source|file|filename|url"
-    r"|date|time|timestamp|year|month|day|lang|language|annotator|worker|user|username|version"
-    r"|length|count|train|test|pred|predicted|prediction|confidence)\b"
-)
+_SPACE = pa.scalar(" ", pa.large_string())
 
 
 def key(name: str) -> str:
@@ -38,17 +33,20 @@ def key(name: str) -> str:
 
 def known_names(wanted: Iterable[str]) -> set[str]:
     """The keys that mark a row as the header."""
-    return {*TEXT_NAMES, *LABEL_NAMES, *LEMMA_NAMES, *map(key, wanted)}
+    return {*TEXT_NAMES, *LABEL_NAMES, *WORD_NAMES, *LEMMA_NAMES, *map(key, wanted)}
 
 
 def listed(table: pa.Table) -> str:
     names = [repr(name[:40]) for name in table.column_names]
-    return ", ".join(names[:30]) + ", …" * (len(names) > 30)
+    return ", ".join([*names[:30], "…"] if len(names) > 30 else names)
 
 
 def find_column(table: pa.Table, wanted: object) -> str:
+    """By its name or, if no column has that name, by its number, counted from 1."""
     name = str(wanted)
     matches = [name] if name in table.column_names else called(table, [key(name)])
+    if not matches and name.isdecimal() and 1 <= int(name) <= table.num_columns:
+        return str(table.column_names[int(name) - 1])
     if len(matches) != 1:
         problem = "Several columns match" if matches else "There is no column"
         raise InputError(f"{problem} {name!r}. The columns are: {listed(table)}.")
@@ -64,73 +62,40 @@ def called(table: pa.Table, keys: Collection[str]) -> list[str]:
     return [name for name in table.column_names if key(re.sub(r" \(\d+\)$", "", name)) in keys]
 
 
-def _head(table: pa.Table, name: str) -> list[Any]:
-    return [cell for cell in table[name][:1000].to_pylist() if cell is not None and cell != ""]
+def first_called(table: pa.Table, keys: Iterable[str]) -> str | None:
+    """The column with the earliest of these keys."""
+    return next((name for wanted in keys for name in called(table, [wanted])), None)
 
 
-def text_column(table: pa.Table, taken: Collection[str] = ()) -> str:
-    free = [name for name in table.column_names if name not in taken] or table.column_names
-
-    def prose(name: str) -> bool:
-        cells = _head(table, name)
-        worded = {
-            cell for cell in cells if isinstance(cell, str) and re.search(r"[^\W\d]\S*\s+\S", cell)
-        }
-        return len(worded) > len(cells) / 4
-
-    def lettered(name: str) -> bool:
-        return any(
-            isinstance(cell, str) and re.search(r"[^\W\d]", cell) for cell in _head(table, name)
-        )
-
-    unlabelled = [
-        name for name in free if key(name) not in (*LABEL_NAMES, FOLDER) and lettered(name)
-    ]
-    for candidates in (
-        called(table, TEXT_NAMES[:1]),
-        called(table, TEXT_NAMES),
-        called(table, WORD_NAMES),
-        unlabelled,
-    ):
-        candidates = [name for name in candidates if name in free]
-        if len(candidates) > 1:
-            candidates = list(filter(prose, candidates))
-        if len(candidates) == 1:
-            return candidates[0]
-        if candidates:
-            break
-    raise InputError(f"Which column is the text? Choose with --text-column from: {listed(table)}.")
-
-
-def label_column(table: pa.Table, taken: Collection[str]) -> str | None:
-    """The obvious one, if there is one."""
-    taken = [*taken, *(one.name for one in table.schema if pa.types.is_nested(one.type))]
-    free = [name for name in table.column_names if name not in taken and _head(table, name)]
-    worded = {name: " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", name)).lower() for name in free}
-    free = [
-        name
-        for name in free
-        if not _BOOKKEEPING.search(re.sub(r"\b(label|class|category) id", "", worded[name]))
-        and not {key(str(cell)) for cell in _head(table, name)} <= set(SPLIT_NAMES)
-    ]
-    partly = [name for name in free if set(worded[name].split()) & set(LABEL_NAMES)]
-    for names in (called(table, LABEL_NAMES[:2]), called(table, LABEL_NAMES), partly, [FOLDER]):
-        if named := [name for name in names if name in free]:
-            return named[0] if len(named) == 1 else None
-    if len(free) == 1:
-        cells = _head(table, free[0])
-        return free[0] if 1 < len(set(cells)) <= len(cells) / 5 else None
-    return None
+def is_list(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
 def texts_of(table: pa.Table, name: str) -> pa.ChunkedArray:
     """An empty cell is an empty text, and a list of words is those words."""
+    column = table[name]
     try:
-        column = table[name]
-        if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
-            column = pc.binary_join(column, pa.scalar(" ", column.type.value_type))
+        if is_list(column.type):
+            column = pa.chunked_array(map(_joined_items, column.chunks), pa.large_string())
         return as_texts(pc.fill_null(column.cast(pa.large_string()), ""), f"column {name!r}")
     except pa.ArrowException:
-        raise InputError(
-            f"The column {name!r} holds {str(table[name].type)[:40]}, not text."
-        ) from None
+        kind = "objects or mixed values" if pa.types.is_struct(column.type) else column.type
+        raise InputError(f"The column {name!r} holds {str(kind)[:40]}, not text.") from None
+
+
+def _joined_items(lists: pa.Array) -> pa.Array:
+    if pa.types.is_primitive(lists.type.value_type) and lists.type.value_type != pa.null():
+        raise pa.ArrowTypeError  # such as token ids, which would cast to text
+    lists = lists.cast(pa.large_list(pa.large_string()))
+    offsets = np.concatenate([[0], pc.fill_null(lists.value_lengths(), 0).to_numpy().cumsum()])
+    whole = pa.LargeListArray.from_arrays(offsets, pc.fill_null(lists.flatten(), ""))
+    return pc.binary_join(whole, _SPACE)
+
+
+def titled_texts(table: pa.Table, columns: Mapping[str, str]) -> pa.ChunkedArray:
+    """The texts, each after its title if a column has that role."""
+    texts = texts_of(table, columns["text"])
+    if "title" not in columns:
+        return texts
+    titles = texts_of(table, columns["title"])
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(titles, texts, _SPACE))

@@ -12,7 +12,9 @@ from normeval_hf.corpus import headings
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.labels import ClassValues, Labels, as_labels
 from normeval_hf.corpus.opening import open_corpus
-from normeval_hf.corpus.table import Outputs, Reading
+from normeval_hf.corpus.readers.files import applicable
+from normeval_hf.corpus.reading import Hints, Reading
+from normeval_hf.corpus.table import Outputs
 
 
 def _is_split(source: Any, test_set: Any) -> bool:
@@ -45,10 +47,7 @@ def with_test_set(
         elif isinstance(test_set, tuple) and len(test_set) == 2:
             test = open_corpus(test_set[0], Reading(), None).with_inputs(labels=test_set[1])
         else:
-            label = reading.label_column or None  # False only says that labels came beside
-            is_file = isinstance(test_set, str | Path) and Path(test_set).is_file()
-            own = Reading(reading.text_column, label, header=reading.header if is_file else None)
-            test = open_corpus(test_set, own, language, outputs)
+            test = open_corpus(test_set, _reading_of(test_set, reading), language, outputs)
         if test.labels is None:
             raise InputError("It has no labels. Give a table with them, or (texts, labels).")
     except InputError as error:
@@ -64,6 +63,15 @@ def with_test_set(
         table=_output_columns(train, test, outputs),
         notices=tuple(dict.fromkeys(train.notices + test.notices)),
     )
+
+
+def _reading_of(test_set: Any, reading: Reading) -> Reading:
+    """A test set is laid out as its corpus is."""
+    hints = Hints()
+    if isinstance(test_set, str | Path) and Path(test_set).expanduser().is_file():
+        hints = applicable(reading.hints(), Path(test_set))
+    label = reading.label_column or None  # False only says that labels came beside
+    return Reading(reading.text_column, label, header=hints.header, encoding=hints.encoding)
 
 
 def _joined(first: pa.ChunkedArray, second: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -60,10 +60,8 @@ def label_values(values: Any, name: str) -> list[Any]:
 
 def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
     given = label_values(values, name)
-    rows, notices = _unified(given)
-    for index, row in enumerate(rows):
-        if isinstance(row, list | tuple | dict | set):
-            raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
+    cells, several = _without_lists(given, name)
+    rows, notices = _unified(cells)
     name_of = {value: label_name(value) for value in set(rows)}
     names = sorted({label for label in name_of.values() if label is not None})
     if all(re.fullmatch(r"-?\d{1,18}", label) for label in names):
@@ -78,34 +76,47 @@ def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
         and all(_DECIMAL.fullmatch(label) for label in names)
         and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
     )
-    unfit = _several_in_one(names)
-    if continuous and not (unfit and all("." not in label for label in names)):
+    several = several or _several_in_one(names)
+    unfit = several and (
+        f"Some rows have several labels, such as {several!r}, and each combination would count as "
+        "a class. Give one label for each row, or run once for each label as yes or no."
+    )
+    if continuous and not (several and all("." not in label for label in names)):
         some = ", ".join(names[:3])
         unfit = f"The labels are a continuous target ({some}, …). Bin them into classes."
     return Labels(codes, tuple(names), unfit, tuple(notices), given, getattr(given, "classes", ()))
 
 
+def _without_lists(values: list[Any], name: str) -> tuple[list[Any], str | None]:
+    """Each list of labels as one cell, and the first such cell that has several."""
+    if not any(issubclass(kind, list | tuple | set | dict) for kind in set(map(type, values))):
+        return values, None
+    cells, several = [], None
+    for index, value in enumerate(values):
+        if isinstance(value, dict) or (isinstance(value, list | tuple | set) and name != "labels"):
+            raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
+        if isinstance(value, list | tuple | set):
+            parts = sorted(set(filter(None, map(label_name, value))))
+            value = ", ".join(parts)
+            if len(parts) > 1:
+                several = several or value
+        cells.append(value)
+    return cells, several
+
+
 def _several_in_one(names: list[str]) -> str | None:
-    """Cells such as "sports, politics", each of whose parts also occurs without the others."""
+    """A cell such as "sports, politics", each of whose parts also occurs without the others."""
     if all(re.fullmatch(r"[-+]?\d+(,(5|25|75)0?)?", name) for name in names):  # half stars
         return None
-    parts = {
-        name: {
-            part.strip(" '\"").casefold() for part in re.split(r"[,;|+&/]", name.strip("[]{}()"))
-        }
-        - {""}
-        for name in names
-    }
-    uses = Counter(part for own in parts.values() for part in own)
-    mixed = [
-        name for name, own in parts.items() if len(own) > 1 and min(map(uses.__getitem__, own)) > 1
-    ]
-    if not mixed:
-        return None
-    return (
-        f"Some rows have several labels, such as {mixed[0]!r}, and each combination would count as "
-        "a class. Give one label for each row, or run once for each label as yes or no."
-    )
+    parts_by_name = {}
+    for name in names:
+        pieces = re.split("[,;|]", name.strip("[]{}()"))
+        parts_by_name[name] = {piece.strip(" '\"").casefold() for piece in pieces} - {""}
+    uses = Counter(part for parts in parts_by_name.values() for part in parts)
+    for name, parts in parts_by_name.items():
+        if len(parts) > 1 and all(uses[part] > 1 for part in parts):
+            return name
+    return None
 
 
 def labels_of(table: pa.Table, name: str) -> list[Any]:

@@ -12,16 +12,15 @@ import pyarrow as pa
 
 from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, unknown
-from normeval_hf.corpus.columns import as_texts
+from normeval_hf.corpus.columns import as_texts, to_column
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.corpus.readers import stored
-from normeval_hf.corpus.readers.beir import is_beir, read_beir
+from normeval_hf.corpus.readers import search, stored
 from normeval_hf.corpus.readers.decoding import suffix_of
-from normeval_hf.corpus.readers.files import SUFFIXES, read_table
+from normeval_hf.corpus.readers.files import SUFFIXES, as_file, open_table
 from normeval_hf.corpus.readers.folder import read_folder
-from normeval_hf.corpus.readers.grid import Hints
-from normeval_hf.corpus.readers.json_lines import to_column
-from normeval_hf.corpus.table import Outputs, Reading, from_table
+from normeval_hf.corpus.readers.table_file import TableFile
+from normeval_hf.corpus.reading import Reading, Sheet
+from normeval_hf.corpus.table import Outputs, from_sheet
 
 
 def open_corpus(
@@ -42,9 +41,17 @@ def open_corpus(
         return _from_dataset(source, reading, outputs)
     if isinstance(source, Mapping | pa.Table) or hasattr(source, "columns"):
         reading.only("a table", "_column")
-        return from_table(_as_table(source), "table", reading, outputs)
+        return from_sheet(Sheet(_as_table(source)), "table", reading, outputs)
     reading.only("a list of texts")
     return Corpus(as_texts(source, "corpus"))
+
+
+def open_file(path: Path, reading: Reading, outputs: Outputs = ()) -> TableFile:
+    """The one way in which `compare`, `apply` and the Space open a corpus's file."""
+    hints = reading.hints(chain(*outputs))
+    if search.is_passages_or_queries(path):
+        return search.open_texts(path, hints)
+    return open_table(path, hints)
 
 
 def _as_table(frame: Any) -> pa.Table:
@@ -71,9 +78,9 @@ def _from_path(name: str, reading: Reading, outputs: Outputs) -> Corpus:
         raise InputError("corpus is a single string. Give a list of texts, a name or a path.")
     path = Path(name).expanduser()
     folder = bool(name) and path.is_dir()
-    if folder and is_beir(path):
-        reading.only("a BEIR folder", "split")
-        return read_beir(path, reading.split)
+    if folder and (search_folder := search.SearchFolder.find(path)):
+        reading.only("a search folder", "split", "encoding")
+        return search_folder.read(reading.split, reading.hints())
     hub_id = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) and not path.parent.is_dir()
     if stored.is_dataset(path) if folder else hub_id and suffix_of(path) not in SUFFIXES:
         reading.only("a dataset", "_column", "split", "config")
@@ -81,20 +88,22 @@ def _from_path(name: str, reading: Reading, outputs: Outputs) -> Corpus:
         return replace(_from_dataset(dataset, reading, outputs), name=name)
     if not name or not (path.exists() or path.suffix or "/" in name or name == "-"):
         raise unknown("corpus or file", name[:80], catalog.corpus_names())
-    reading.only(
-        "a folder" if folder else "a file", "_column", "sheet", "header", *["split"] * folder
-    )
-    hints = Hints((*reading.columns().values(), *chain(*outputs)), reading.header, reading.sheet)
-    sheet = read_folder(path, reading.split, hints) if folder else read_table(path, hints)
+    if folder:
+        reading.only("a folder", "_column", "sheet", "header", "encoding", "split")
+        sheet = read_folder(path, reading.split, reading.hints(chain(*outputs)))
+    else:
+        reading.only("a file", "_column", "sheet", "header", "encoding")
+        with as_file(path) as file:
+            sheet = open_file(file, reading, outputs).read()
     title = "standard input" if name == "-" else path.name or path.resolve().name
-    return from_table(sheet.table, title, reading, outputs, sheet.notices)
+    return from_sheet(sheet, title, reading, outputs)
 
 
 def _from_dataset(dataset: Any, reading: Reading, outputs: Outputs) -> Corpus:
     dataset, notices = stored.one_split(dataset, reading.split)
     info = dataset.info
-    table = stored.table_of(dataset)
-    corpus = from_table(table, info.dataset_name or "dataset", reading, outputs, notices)
+    sheet = Sheet(stored.table_of(dataset), notices=tuple(notices))
+    corpus = from_sheet(sheet, info.dataset_name or "dataset", reading, outputs)
     # Only our own corpora have a configuration that is surely their language.
     return replace(
         corpus, language=info.config_name if info.builder_name == "normeval_hf" else None

@@ -1,8 +1,7 @@
-"""From a table to a `Corpus`: which column has which role."""
+"""From a table and the roles of its columns to a `Corpus`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from itertools import groupby
 from typing import Any
 
@@ -14,151 +13,87 @@ from normeval_hf.corpus import headings
 from normeval_hf.corpus.columns import has_text, same_length
 from normeval_hf.corpus.corpus import Corpus, extras
 from normeval_hf.corpus.labels import labels_of
+from normeval_hf.corpus.reading import Reading, Sheet
+from normeval_hf.corpus.roles import find_roles
 
 # The columns that hold a normalizer's output, and so are not the text; each by its possible names.
 Outputs = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Reading:
-    """Which part of a source to read."""
-
-    text_column: str | None = None
-    label_column: str | bool | None = None  # False: there is none
-    group_column: str | None = None
-    lemma_column: str | bool | None = None
-    header: bool | None = None
-    sheet: str | None = None
-    split: str | None = None
-    config: str | None = None
-    data_dir: Any = None
-
-    @classmethod
-    def taken_from(cls, given: dict[str, Any], labels: Any) -> "Reading":
-        if labels is not None and given.get("label_column") is None:
-            given["label_column"] = False
-        if given.get("header") not in (None, True, False):
-            raise InputError(f"header must be True or False, not {given['header']!r}.")
-        return cls(**{part.name: given.pop(part.name, None) for part in fields(cls)})
-
-    def only(self, kind: str, *allowed: str) -> None:
-        for option in fields(self):
-            value = getattr(self, option.name)
-            stated = value is not None and (value is not False or option.name == "header")
-            if stated and not option.name.endswith(allowed):
-                raise InputError(f"{option.name} does not apply to {kind}.")
-
-    def columns(self) -> dict[str, str]:
-        named = {
-            role: getattr(self, f"{role}_column") for role in ("text", "label", "group", "lemma")
-        }
-        return {
-            role: str(one) for role, one in named.items() if one is not None and one is not False
-        }
-
-
-def from_table(
-    table: pa.Table,
-    name: str,
-    reading: Reading,
-    outputs: Outputs,
-    notices: Sequence[str] = (),
-) -> Corpus:
+def from_sheet(sheet: Sheet, name: str, reading: Reading, outputs: Outputs = ()) -> Corpus:
+    table = sheet.table
     if not table.num_rows:
         raise InputError("There are no rows to score.")
-    taken = [
-        headings.find_column(table, next((n for n in names if headings.has(table, n)), names[-1]))
-        for names in outputs
-    ]
-    used, guesses = _roles(table, reading, taken)
-    notices = [*notices, *guesses]
-    if "lemma" in used and (sentences := _as_sentences(table, used["text"], used["lemma"])):
-        notices.append(f"Read a word on each line, in {len(sentences):,} sentences.")
-        table = sentences
-        used = {role: used[role] for role in ("text", "lemma")}
+    output_columns = [_output_column(table, names) for names in outputs]
+    roles = find_roles(table, reading, sheet.names_by_role, output_columns)
+    text, columns = roles.require_text(table), roles.columns
+    notices = [*sheet.notices, *roles.notices]
+    if "lemma" in columns and has_a_word_on_each_line(table, text):
+        table = _as_sentences(table, text, columns["lemma"])
+        notices.append(f"Read a word on each line, in {len(table):,} sentences.")
+        columns = {"text": text, "lemma": columns["lemma"]}
+
     given: dict[str, Any] = {}
-    if "label" in used:
-        given["labels"] = labels_of(table, used["label"])
-    if "group" in used:
-        given["groups"] = labels_of(table, used["group"])
-    if "lemma" in used:
-        given["lemmas"] = headings.texts_of(table, used["lemma"])
-    if "queries" in table.column_names and "queries" not in used.values():
-        cells = (own if isinstance(own, list) else [own] for own in table["queries"].to_pylist())
-        asked = [(query, row) for row, own in enumerate(cells) for query in own if query]
-        given["queries"], given["relevant"] = [q for q, _ in asked], [row for _, row in asked]
-        if "grades" in table.column_names and pa.types.is_nested(table["grades"].type):
-            # Then a query is named by each passage that answers it.
-            judged: dict[str, dict[int, float]] = defaultdict(dict)
-            grades = pc.list_flatten(table["grades"]).to_pylist()
-            same_length("grades", len(grades), len(asked))
-            for (query, row), grade in zip(asked, grades, strict=True):
-                judged[query][row] = grade
-            given["queries"], given["relevant"] = list(judged), list(judged.values())
+    if "label" in columns:
+        given["labels"] = labels_of(table, columns["label"])
+    if "group" in columns:
+        given["groups"] = labels_of(table, columns["group"])
+    if "lemma" in columns:
+        given["lemmas"] = headings.texts_of(table, columns["lemma"])
+    if "queries" in columns:
+        given["queries"], given["relevant"] = _queries(table)
     return Corpus(
-        headings.texts_of(table, used["text"]),
+        headings.titled_texts(table, columns),
         name=name,
         table=table,
-        columns=used,
-        header=reading.header,
+        columns={role: column for role, column in columns.items() if role != "queries"},
+        hints=reading.hints(),
+        format=sheet.format,
         notices=tuple(notices),
         **extras(given),
     )
 
 
-def roles_of(table: pa.Table, reading: Reading) -> dict[str, str]:
-    return _roles(table, reading, [])[0]
+def _output_column(table: pa.Table, names: Sequence[str]) -> str:
+    present = (name for name in names if headings.has(table, name))
+    return headings.find_column(table, next(present, names[-1]))
 
 
-def _roles(
-    table: pa.Table, reading: Reading, outputs: list[str]
-) -> tuple[dict[str, str], list[str]]:
-    named, unlabelled = reading.columns(), reading.label_column is False
-    if named.get("label", "").lower() == "none" and not headings.called(table, ["none"]):
-        del named["label"]
-        unlabelled = True
-    used = {role: headings.find_column(table, column) for role, column in named.items()}
-    lemmas = [
-        one for one in headings.called(table, headings.LEMMA_NAMES) if one not in used.values()
-    ]
-    if len(lemmas) == 1 and table.num_columns > 1 and reading.lemma_column is not False:
-        used.setdefault("lemma", lemmas[0])
-    taken = {*used.values(), *outputs}
-    used = {"text": used.get("text") or headings.text_column(table, taken)} | used
-    notices = []
-    if used.get("lemma") in outputs:
-        notices.append(
-            f"The column {used['lemma']!r} is the gold lemmas too, so it scores perfectly."
-        )
-    label = (
-        "label" not in used
-        and not unlabelled
-        and headings.label_column(table, {*taken, used["text"]})
-    )
-    if label:
-        used["label"] = label
-        if headings.key(label) not in headings.LABEL_NAMES[:2]:
-            notices.append(
-                f"Guessed that the column {label!r} is the label. If not, choose with "
-                "--label-column, which also takes none."
-            )
-    return used, notices
+def _queries(table: pa.Table) -> tuple[list[str], list[Any]]:
+    """Each query, and the row that answers it or the grades of several."""
+    asked = []
+    for row, cell in enumerate(table["queries"].to_pylist()):
+        asked += [(query, row) for query in (cell if isinstance(cell, list) else [cell]) if query]
+    if "grades" not in table.column_names or not headings.is_list(table["grades"].type):
+        return [query for query, _ in asked], [row for _, row in asked]
+    grades = pc.list_flatten(table["grades"]).to_pylist()
+    same_length("grades", len(grades), len(asked))
+    judged: dict[str, dict[int, float]] = defaultdict(dict)
+    for (query, row), grade in zip(asked, grades, strict=True):
+        judged[query][row] = grade
+    return list(judged), list(judged.values())
 
 
-def _as_sentences(table: pa.Table, text: str, lemma: str) -> pa.Table | None:
-    """A word and its lemma on each line, with an empty line after each sentence."""
+def has_a_word_on_each_line(table: pa.Table, text: str) -> bool:
+    """With an empty line after each sentence."""
     words = headings.texts_of(table, text)
-    filled = has_text(words)
-    if filled.all() or pc.mean(pc.match_substring(words, " ")).as_py() > 0.01:
-        return None
-    runs = [list(rows) for full, rows in groupby(range(len(filled)), filled.__getitem__) if full]
-    flat = [one.name for one in table.schema if not pa.types.is_nested(one.type)]
-    columns = {name: headings.texts_of(table, name).to_pylist() for name in flat}
-    pairs = zip(columns[text], columns[lemma], strict=True)
-    columns[lemma] = [word if own.strip() in ("", "_") else own for word, own in pairs]
+    return not has_text(words).all() and pc.mean(pc.match_substring(words, " ")).as_py() <= 0.01
+
+
+def _as_sentences(table: pa.Table, text: str, lemma: str) -> pa.Table:
+    is_word = has_text(headings.texts_of(table, text))
+    runs = groupby(range(len(is_word)), is_word.__getitem__)
+    sentences = [list(rows) for has_words, rows in runs if has_words]
+    flat = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
+    names = dict.fromkeys([*flat, text, lemma])
+    columns = {name: headings.texts_of(table, name).to_pylist() for name in names}
+    columns[lemma] = [
+        word if gold.strip() in ("", "_") else gold
+        for word, gold in zip(columns[text], columns[lemma], strict=True)
+    ]
     return pa.table(
         {
-            name: [" ".join(cells[row] for row in run) for run in runs]
+            name: [" ".join(cells[row] for row in rows) for rows in sentences]
             for name, cells in columns.items()
         }
     )

@@ -62,7 +62,13 @@ def _about_run(panel: Panel, run: Run) -> Iterator[str]:
 def _about_corpus(panel: Panel) -> Iterator[str]:
     original, most = panel.original, panel.original.options.max_rows
     yield from original.corpus.notices
-    yield from original.corpus.labels.notices if original.corpus.labels else ()
+    if labels := original.corpus.labels:
+        yield from labels.notices
+        needs_labels = any(
+            metric.find(name).needs == "labels" for name in (*panel.asked, *panel.missing)
+        )
+        if labels.unfit and not needs_labels:  # such a metric has its own word on them
+            yield labels.unfit
     yield from filter(None, [original.script_notice])
     if not original.lexicon.tokenizer.language.has_negators:
         yield "Lost negation was not checked for this language: there is no list of its negators."

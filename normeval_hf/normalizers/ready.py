@@ -1,5 +1,6 @@
 """Texts that were normalized elsewhere: a column, a file, or a list."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ import pyarrow as pa
 from normeval_hf.core.errors import InputError, counted
 from normeval_hf.corpus.columns import as_texts, has_text, same_length
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.corpus.headings import find_column, text_column, texts_of
+from normeval_hf.corpus.headings import find_column, texts_of
 from normeval_hf.corpus.readers.decoding import suffix_of
-from normeval_hf.corpus.readers.files import TABLE_SUFFIXES, read_table
-from normeval_hf.corpus.readers.grid import Hints
+from normeval_hf.corpus.readers.files import TABLE_SUFFIXES, applicable, read_table
+from normeval_hf.corpus.reading import Hints, Reading
+from normeval_hf.corpus.roles import find_roles
 from normeval_hf.normalizers.steps import ReadyStep
 from normeval_hf.text.shift import find_shift, reordered
 
@@ -61,11 +63,14 @@ def from_column(name: str, corpus: Corpus | None) -> ReadyStep:
 
 
 def from_file(path: Path, corpus: Corpus | None) -> ReadyStep:
-    table = read_table(
-        path, Hints(header=corpus.header if corpus and suffix_of(path) in TABLE_SUFFIXES else None)
-    ).table
-    used = corpus.columns.get("text") if corpus else None
-    column = used if used and used in table.column_names else text_column(table)
+    """It is read as the corpus's file was."""
+    hints = replace(corpus.hints, sheet=None) if corpus else Hints()
+    if suffix_of(path) not in TABLE_SUFFIXES:  # lines of text, whatever the corpus is
+        hints = Hints(encoding=hints.encoding)
+    table = read_table(path, applicable(hints, path)).table
+    column = corpus.columns.get("text") if corpus else None
+    if column is None or column not in table.column_names:
+        column = find_roles(table, Reading()).require_text(table)
     texts = texts_of(table, column)
     if corpus is not None and len(texts) != len(corpus.texts):
         texts = _without_spare_blanks(texts, corpus.texts)

@@ -12,7 +12,7 @@ from normeval_hf.core.escaping import as_json
 from normeval_hf.core.options import Options
 from normeval_hf.core.writing import write_whole
 from normeval_hf.corpus.readers.decoding import open_text
-from normeval_hf.corpus.readers.json_lines import parse_json
+from normeval_hf.corpus.readers.json_rows import parse_json
 from normeval_hf.normalizers.pipeline import Pipeline
 
 FORMAT: Final = 1

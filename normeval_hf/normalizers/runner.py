@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError
@@ -27,13 +28,14 @@ _MOST_WORDS = 2_000_000
 
 class Runner:
     def __init__(self, options: Options) -> None:
-        self.tokenizer, self._cache, self._first_row = Tokenizer(options), options.cache, 0
+        self.tokenizer, self._cache = Tokenizer(options), options.cache
+        self._rows: np.ndarray | None = None
         self._stages: dict[Step, WordStage] = {}
         self._outputs: dict[tuple[Step, str], pa.ChunkedArray] = {}
 
-    def go_to(self, row: int) -> None:
-        """For the next block of a long file: errors name its rows, and memory stays bounded."""
-        self._first_row, self._outputs = row, {}
+    def go_to(self, rows: np.ndarray) -> None:
+        """For the next block of a long file: errors name its `rows`, and memory stays bounded."""
+        self._rows, self._outputs = rows, {}
         if sum(map(len, self._stages.values())) > _MOST_WORDS:
             self._stages = {}
 
@@ -59,7 +61,7 @@ class Runner:
         if isinstance(last, TextStep):
             key = last, fingerprint(done)
             if key not in self._outputs:
-                self._outputs[key] = last.run(done, self._cache, self._first_row)
+                self._outputs[key] = last.run(done, self._cache, self._rows)
             return self._outputs[key]
         if isinstance(last, Restoring):
             rows = zip(texts.to_pylist(), done.to_pylist(), strict=True)

@@ -45,14 +45,22 @@ def column_names(spec: str) -> list[str]:
 
 
 def _exists(path: str) -> bool:
+    return existing_path(path) is not None
+
+
+def existing_path(text: str) -> Path | None:
     try:
-        return bool(path) and Path(path).expanduser().exists()
+        path = Path(text).expanduser()
+        return path if text and path.exists() else None
     except (OSError, RuntimeError):  # too long for a path, or the home of no user
-        return False
+        return None
 
 
-def paths_in(spec: str) -> list[Path]:
-    """The files that it reads."""
-    named = (part.partition(":")[2] or part for part in parts(name_and_spec(spec)[1], bool))
-    paths = (one for own in named for one in (own, own.rpartition(":")[0]) if _exists(one))
-    return [Path(one).expanduser() for one in paths]
+def paths_in(spec: str) -> Iterator[Path]:
+    """The files and folders that it reads."""
+    for part in parts(name_and_spec(spec)[1], is_column=lambda name: False):
+        _, colon, argument = part.partition(":")
+        candidates = [part]
+        if colon:  # as in table:PATH, and table:PATH:form,word
+            candidates += [argument, argument.rpartition(":")[0]]
+        yield from filter(None, map(existing_path, candidates))

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.cache import Cache
@@ -80,9 +81,14 @@ class TextStep(MappingStep):
 
     reads: ClassVar = "texts"
 
-    def run(self, texts: pa.ChunkedArray, cache: Any, first_row: int) -> pa.ChunkedArray:
+    def run(self, texts: pa.ChunkedArray, cache: Any, rows: np.ndarray | None) -> pa.ChunkedArray:
+        """`rows` has each text's row in its file, where that is not its index."""
+
+        def place(index: int) -> str:
+            return row_at(index if rows is None else int(rows[index]))
+
         chunks: list[pa.Array] = []
-        for block, done in self._blocks(texts, lambda at: row_at(first_row + at), cache):
+        for block, done in self._blocks(texts, place, cache):
             if self.foreign and not chunks:
                 self._check_reads_whole_texts(block[:100], done[:100])
             chunks.append(pa.array(done, pa.large_string()))

@@ -65,13 +65,15 @@ def _facts(original: Original) -> data.CorpusFacts:
         rows=int(has_text.sum()),
         rows_without_text=int((~has_text).sum()),
         rows_without_label=int((labels.codes[has_text] < 0).sum()) if labels else None,
-        classes=len(labels.names) if labels else None,
+        classes=len(labels.names) if labels and not labels.unfit else None,
         queries=None if corpus.queries is None else len(corpus.queries),
         vocabulary=original.vocabulary,
         columns=corpus.columns,
         frequencies=frequencies(original),
         test_rows=corpus.test_rows,
         test_rows_in_training=original.repeated_test_rows if corpus.test_rows else 0,
+        format=corpus.format,
+        first_row=corpus.first_row(),
     )
 
 

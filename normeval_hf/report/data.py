@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
+from normeval_hf.corpus.reading import Format
 from normeval_hf.findings.results import Findings, Frequencies, WordTable
 from normeval_hf.normalizers.recipe import Recipe
 
@@ -28,6 +29,8 @@ class CorpusFacts(Struct, frozen=True):
     frequencies: Annotated[Frequencies, Meta(min_length=1)]
     test_rows: int = 0
     test_rows_in_training: int = 0
+    format: Format | None = None
+    first_row: dict[str, str] = {}  # by role, as it was read
 
 
 class CurvePoint(Struct, frozen=True):

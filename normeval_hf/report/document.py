@@ -9,7 +9,7 @@ from normeval_hf.core.errors import InputError, unknown
 from normeval_hf.core.escaping import spreadsheet
 from normeval_hf.core.writing import check_writable, write_whole
 from normeval_hf.corpus.readers.decoding import open_text
-from normeval_hf.corpus.readers.json_lines import parse_json
+from normeval_hf.corpus.readers.json_rows import parse_json
 
 SUFFIXES = {".html": "html", ".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json"}
 

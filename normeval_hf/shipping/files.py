@@ -1,211 +1,159 @@
-"""Rewriting the text column of a file, a block of rows at a time."""
+"""`apply`: a file's copy in which the texts that `compare` scores are normalized."""
 
+import csv
 import gzip
 import io
-import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import without_new_formula
 from normeval_hf.core.options import Options
-from normeval_hf.core.writing import drafted, overwrites
-from normeval_hf.corpus.headings import texts_of
-from normeval_hf.corpus.readers import delimited, workbook
-from normeval_hf.corpus.readers.decoding import open_text, suffix_of
-from normeval_hf.corpus.readers.files import check_file, is_delimited
-from normeval_hf.corpus.readers.grid import Hints, fitted, to_sheet
-from normeval_hf.corpus.readers.json_lines import parse_json, to_column
-from normeval_hf.corpus.readers.quotes import check_quotes
-from normeval_hf.corpus.table import Reading, roles_of
+from normeval_hf.core.writing import drafted
+from normeval_hf.corpus.columns import joined_tables
+from normeval_hf.corpus.headings import is_list, titled_texts
+from normeval_hf.corpus.opening import open_file
+from normeval_hf.corpus.readers.decoding import is_packed, suffix_of
+from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, WouldLose
+from normeval_hf.corpus.reading import Reading, Sheet, reading_line
+from normeval_hf.corpus.roles import DECIDING_ROWS, find_roles
+from normeval_hf.corpus.table import from_sheet, has_a_word_on_each_line
 from normeval_hf.normalizers.pipeline import Pipeline
-from normeval_hf.normalizers.runner import Runner
+from normeval_hf.normalizers.steps import TextStep
+from normeval_hf.shipping.cells import CellNormalizer
+from normeval_hf.shipping.text_check import TextCheck
 
-_BLOCK_ROWS, _BLOCK_CHARACTERS, _HEAD = 100_000, 16_000_000, 1100
+
+class FitsOnlyCsv(WouldLose):
+    """The file cannot be written back whole, but its values can be written as CSV."""
 
 
-class _Job:
-    def __init__(
-        self, pipeline: Pipeline, options: Options, source: Path, reading: Reading
-    ) -> None:
-        self._pipeline, self.source, self.reading = pipeline, source, reading
-        self.hints = Hints(tuple(reading.columns().values()), reading.header, reading.sheet)
-        self.rows, self.notices = 0, list[str]()
-        self._runner = Runner(options)
-
-    def column(self, table: pa.Table) -> str:
-        name = roles_of(table, self.reading)["text"]
-        self.notices += [f"Normalized the column {name!r}."] * (table.num_columns > 1)
-        return name
-
-    def run(self, texts: Any) -> pa.ChunkedArray:
-        if isinstance(texts, list):
-            texts = pa.chunked_array([texts], pa.large_string())
-        self._runner.go_to(self.rows)
-        self.rows += len(texts)
-        return self._runner.run(self._pipeline, texts)
+@dataclass(frozen=True)
+class Applied:
+    cells: int  # those with text, in the columns that were normalized
+    changed: int
+    notices: list[str]
 
 
 def apply_to_file(
     pipeline: Pipeline, options: Options, source: Path, target: Path, reading: Reading
-) -> tuple[int, list[str]]:
-    """The number of rows, and notices. The target has the source's format."""
-    job, suffix = _Job(pipeline, options, source, reading), suffix_of(source)
-    check_file(source, job.hints)
-    if overwrites(target, [source]):
-        raise InputError(f"{target} is the input. Write the output under another name.")
-    if suffix in (".conllu", ".xlsm"):
-        raise InputError(f"A {suffix} file cannot be written back. Save its text as CSV or .xlsx.")
-    if suffix_of(target) != suffix:
-        raise InputError(f"The output has the input's format, so end its name in {suffix!r}.")
-    write = {".parquet": _parquet, ".xlsx": _workbook}.get(suffix, _text)
-    with drafted(target) as file:
-        packed = target.suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", 6, file) if packed else nullcontext(file) as output:
-            write(job, output)  # type: ignore[arg-type]
-    return job.rows, job.notices
-
-
-def _blocks(rows: Iterable[Any], size: Callable[[Any], int]) -> Iterator[list[Any]]:
-    rows, count = iter(rows), 100
-    while block := list(islice(rows, count)):
-        yield block
-        usual = sum(map(size, block[:1000])) / len(block[:1000]) + 1
-        count = max(1, min(_BLOCK_ROWS, 10 * count, int(_BLOCK_CHARACTERS / usual)))
-
-
-@contextmanager
-def _like(source: TextIO, output: BinaryIO, path: Path) -> Iterator[tuple[TextIO, str]]:
-    """The source's line ending, and the byte-order mark by which Excel knows an encoding."""
-    marked = source.buffer.read(3) == b"\xef\xbb\xbf" or source.encoding == "cp1252"
-    source.seek(0)
-    source.readline()
-    ending = source.newlines if isinstance(source.newlines, str) else "\n"
-    source.seek(0)
-    encoding = "utf-16" if "16" in source.encoding else "utf-8-sig" if marked else "utf-8"
-    text = io.TextIOWrapper(output, "utf-8" if "json" in suffix_of(path) else encoding, newline="")
-    try:
-        yield text, ending
-    finally:
-        text.detach()
-
-
-def _text(job: _Job, output: BinaryIO) -> None:
-    with open_text(job.source) as source, _like(source, output, job.source) as (text, ending):
-        if suffix_of(job.source) in (".json", ".jsonl", ".ndjson"):
-            _json(job, source, text)
-        elif is_delimited(source, job.source, job.hints):
-            _delimited(job, source, text, ending)
-        else:
-            for lines in _blocks((line.removesuffix("\n") for line in source), len):
-                done = pc.replace_substring_regex(job.run(lines), "[\r\n]+", " ")
-                text.write(ending.join(done.to_pylist()) + ending)
-
-
-def _delimited(job: _Job, source: TextIO, output: TextIO, ending: str) -> None:
-    separator = delimited.separator_of(source, job.source, job.hints.columns)
-    head = list(islice(delimited.read_cells(source, job.source, separator), _HEAD))
-    sheet = to_sheet(head, job.source.name, job.hints)
-    at, width = sheet.table.column_names.index(job.column(sheet.table)), sheet.table.num_columns
-    job.notices += sheet.notices
-    rows, write = delimited.copier(source, job.source, separator, output, ending)
-    write(islice(rows, sheet.first_row))
-    for block in _blocks(rows, lambda row: sum(map(len, row))):
-        _check_rows(job, block, width, separator or ",", sheet.first_row + job.rows + 1)
-        done = job.run([row[at] if len(row) > at else "" for row in block]).to_pylist()
-        for row, text in zip(block, done, strict=True):
-            if len(row) > at:
-                row[at] = without_new_formula(row[at], text) if text[:1] in "=+-@" else text
-        write(block)
-
-
-def _check_rows(job: _Job, block: list[list[str]], width: int, separator: str, first: int) -> None:
-    """As when the file is scored."""
-    if max(map(len, block)) > width or any("\n" in "".join(row) for row in block):
-        rows = list(fitted(block, width, job.source.name, first))
-        columns = [pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)]
-        if columns:
-            table = pa.table(columns, list(map(str, range(width))))
-            check_quotes(table, separator, job.source.name, job.rows)
-
-
-def _json(job: _Job, source: TextIO, output: TextIO) -> None:
-    whole = source.read(1000).lstrip().startswith("[")
-    source.seek(0)
-    place = str(job.source)
-    lines = (parse_json(t, f"{place}, line {n},") for n, t in enumerate(source, 1) if t.strip())
-    records = iter(parse_json(source.read(), place) if whole else lines)
-    head = list(islice(records, _HEAD))
-    as_rows = [one if isinstance(one, dict) else {"text": one} for one in head]
-    names = dict.fromkeys(name for one in as_rows for name in one)
-    if not names:
-        raise InputError(f"{place} has no rows.")
-    name = job.column(pa.table({n: to_column([one.get(n) for one in as_rows]) for n in names}))
-    opening, between, closing = ("[\n", ",\n", "\n]\n") if whole else ("", "\n", "\n")
-    for block in _blocks(chain(head, records), lambda record: len(str(record))):
-        cells = [one.get(name) if isinstance(one, dict) else one for one in block]
-        done = map(_like_cell, cells, job.run(list(map(_as_text, cells))).to_pylist())
-        mended = (
-            (one | {name: cell} if name in one else one) if isinstance(one, dict) else cell
-            for one, cell in zip(block, done, strict=True)
+) -> Applied:
+    """The target is written whole or not at all."""
+    file = open_file(source, reading)
+    as_csv = file.values_fit_csv and suffix_of(target) == ".csv"
+    if suffix_of(target) != suffix_of(source) and not as_csv:
+        raise InputError(
+            f"The output has the input's format, so end its name in {suffix_of(source)!r}."
         )
-        output.write(opening + between.join(json.dumps(one, ensure_ascii=False) for one in mended))
-        opening = between
-    output.write(closing)
-
-
-def _as_text(cell: Any) -> str:
-    return (
-        " ".join(map(str, cell))
-        if isinstance(cell, list)
-        else cell
-        if isinstance(cell, str)
-        else ""
-    )
-
-
-def _like_cell(cell: Any, text: str) -> Any:
-    """A list of words stays a list, and what is not text stays as it is."""
-    return text.split() if isinstance(cell, list) else text if isinstance(cell, str) else cell
-
-
-def _parquet(job: _Job, output: BinaryIO) -> None:
-    from pyarrow import parquet
-
+    job = _Job(file, reading, pipeline, options)
     try:
-        file, name = parquet.ParquetFile(job.source), None
-        with parquet.ParquetWriter(output, file.schema_arrow) as writer:
-            for batch in file.iter_batches(_BLOCK_ROWS // 5):
-                table = pa.table(batch)
-                name = name or job.column(table)
-                done, field = job.run(texts_of(table, name)), table.schema.field(name)
-                done = pc.if_else(pc.is_null(table[name]), None, done)
-                done = pc.utf8_split_whitespace(done) if pa.types.is_nested(field.type) else done
-                at = table.column_names.index(name)
-                writer.write_table(table.set_column(at, field, done.cast(field.type)))
-    except pa.ArrowException as error:
-        raise InputError(f"Cannot rewrite {job.source} as Parquet: {cause(error)}.") from error
+        with drafted(target) as draft:
+            output: Any = gzip.GzipFile("", "wb", 6, draft) if is_packed(target) else None
+            with output or nullcontext():
+                write = _write_csv if as_csv else file.write
+                write(job.edited_blocks(), output or draft)
+    except WouldLose as loss:
+        if not file.values_fit_csv:
+            raise
+        raise FitsOnlyCsv(
+            f"{loss} To write only the table's values, name the output {target.stem}.csv."
+        ) from loss
+    notices = [*job.notices, *file.notices()]
+    if as_csv:
+        notices.append(f"{target.name} has only the values of the table in {source.name}.")
+    return Applied(job.normalizer.cells, job.normalizer.changed, notices)
 
 
-def _workbook(job: _Job, output: BinaryIO) -> None:
-    """Held whole, so that the other sheets, the formulas and the styles stay."""
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+class _Job:
+    def __init__(
+        self, file: TableFile, reading: Reading, pipeline: Pipeline, options: Options
+    ) -> None:
+        self._file, self._reading = file, reading
+        self.normalizer, self._check = CellNormalizer(pipeline, options), TextCheck(options)
+        self._reads_texts = any(isinstance(step, TextStep) for step in pipeline.steps)
+        self.notices: list[str] = []
 
-    sheet, book = workbook.read_workbook(job.source, job.hints), openpyxl.load_workbook(job.source)
-    name = job.column(sheet.table)
-    job.notices += sheet.notices
-    column, before = sheet.table.column_names.index(name) + 1, texts_of(sheet.table, name)
-    rows = zip(before.to_pylist(), job.run(before).to_pylist(), strict=True)
-    for row, (old, new) in enumerate(rows, sheet.first_row + 1):
-        if new != old:
-            cell = book[sheet.title].cell(row, column)
-            cell.value = ILLEGAL_CHARACTERS_RE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", new)
-            cell.data_type = "s"  # never a formula
-    book.save(output)
+    def edited_blocks(self) -> Iterator[tuple[Block, Edits]]:
+        blocks, first_blocks = self._file.blocks(), []
+        for block in blocks:
+            first_blocks.append(block)
+            if sum(first.table.num_rows for first in first_blocks) >= DECIDING_ROWS:
+                break
+        head = joined_tables([block.table for block in first_blocks]).slice(0, DECIDING_ROWS)
+        if not head.num_rows:
+            raise InputError(f"{self._file.path} has no rows.")
+        columns = self._scored_columns(head)
+        self._describe(head, columns)
+
+        first_row, blocks = 0, chain(_handed_over(first_blocks), blocks)
+        for block in blocks:
+            if block.table.num_columns > head.num_columns:  # JSON rows can bring new keys
+                head = joined_tables([head, block.table.slice(0, 0)])
+                if self._scored_columns(head) != columns:
+                    raise InputError(
+                        f"{self._file.path} has other keys after row {first_row:,}, which change "
+                        "what its text is. Give all its rows the same keys."
+                    )
+            present = {
+                role: name for role, name in columns.items() if name in block.table.schema.names
+            }
+            if "text" in present:
+                self._check.add(titled_texts(block.table, present), first_row)
+            edits = {
+                name: self.normalizer.edits(
+                    block.table, name, self._file.holds_text(block, name), first_row
+                )
+                for name in present.values()
+            }
+            yield block, edits
+            first_row += block.table.num_rows
+        self.notices += self._check.finish()
+
+    def _scored_columns(self, head: pa.Table) -> dict[str, str]:
+        roles = find_roles(head, self._reading, self._file.names_by_role)
+        roles.require_text(head)
+        scored = ("title", "text", "queries")
+        return {role: name for role, name in roles.columns.items() if role in scored}
+
+    def _describe(self, head: pa.Table, columns: dict[str, str]) -> None:
+        # The first rows alone may have no query, which would be an error.
+        table = head.drop_columns(["queries"] if "queries" in columns else [])
+        sheet = Sheet(table, self._file.format, names_by_role=self._file.names_by_role)
+        corpus = from_sheet(sheet, "", self._reading)
+        self.notices.append(reading_line(corpus.format, corpus.first_row()))
+        if head.num_columns > 1:
+            noun = "columns" if len(columns) > 1 else "column"
+            self.notices.append(f"Normalized the {noun} {joined(map(repr, columns.values()))}.")
+        text = columns["text"]
+        by_line = corpus.lemmas is not None and has_a_word_on_each_line(head, text)
+        if self._reads_texts and (by_line or is_list(head[text].type)):
+            self.notices.append(
+                "Each item was normalized on its own, so that it keeps its place. This normalizer "
+                "reads whole texts, and may treat an item differently inside its sentence."
+            )
+
+
+def _handed_over(blocks: list[Block]) -> Iterator[Block]:
+    """The list lets go of each block, so that its memory is freed after its turn."""
+    while blocks:
+        yield blocks.pop(0)
+
+
+def _write_csv(edited: Iterable[tuple[Block, Edits]], output: BinaryIO) -> None:
+    output.write("\ufeff".encode())  # by which Excel knows UTF-8
+    for index, (block, edits) in enumerate(edited):
+        columns = {name: block.table[name] for name in block.table.column_names}
+        for name, cells in edits.items():
+            columns[name] = pc.coalesce(cells, columns[name].cast(cells.type))
+        rows = zip(*(cells.to_pylist() for cells in columns.values()), strict=True)
+        text = io.StringIO()
+        for row in chain([columns] if index == 0 else [], rows):
+            csv.writer(text).writerow(without_new_formula("", cell) for cell in row)
+        output.write(text.getvalue().encode())

@@ -15,7 +15,8 @@ _UNSPACED = {
 _SHARE = 0.2  # a few quoted phrases do no harm
 
 
-def check_words(side: TokenizedTexts) -> None:
+def check_words(side: TokenizedTexts, rows: np.ndarray | None = None) -> None:
+    """`rows` has each text's row in its file, where that is not its index."""
     counts = side.counts
     if not counts.any():
         raise InputError("The original texts have no words: every row is empty or punctuation.")
@@ -25,9 +26,9 @@ def check_words(side: TokenizedTexts) -> None:
     for name, (script, longest_mean) in _UNSPACED.items():
         ours = pc.match_substring_regex(words, script).to_numpy(zero_copy_only=False)
         if letters[ours].sum() > max(_SHARE * letters.sum(), longest_mean * counts[ours].sum()):
-            found = pc.match_substring_regex(side.texts, script).to_numpy()
+            first = int(np.argmax(pc.match_substring_regex(side.texts, script).to_numpy()))
+            row = first if rows is None else int(rows[first])
             raise InputError(
-                f"The text is {name} with no word boundaries, first in "
-                f"{row_at(int(np.argmax(found)))}. Put spaces between the words, or give a "
-                "tokenizer: a function from a text to its words."
+                f"The text is {name} with no word boundaries, as in {row_at(row)}. Put spaces "
+                "between the words, or give a tokenizer: a function from a text to its words."
             )

@@ -18,8 +18,8 @@ from normeval_hf.corpus.named.download import Remote, fetch
 from normeval_hf.corpus.readers.conllu import read_sentences
 from normeval_hf.corpus.readers.decoding import open_text
 from normeval_hf.corpus.readers.files import read_table
-from normeval_hf.corpus.readers.grid import Hints
 from normeval_hf.corpus.readers.squad import read_passages
+from normeval_hf.corpus.reading import Hints
 
 UNLABELLED = "unlabelled"  # the split of the rows that a labelled corpus leaves without a label
 TEXT = datasets.Value("string")

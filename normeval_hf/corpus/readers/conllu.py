@@ -1,12 +1,36 @@
 """CoNLL-U treebanks as sentences and their gold lemmas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import conllu
+import pyarrow as pa
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.readers.decoding import encoding_of, open_text
+from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, WouldLose
+from normeval_hf.corpus.reading import Format, Hints
+
+_BLOCK_SENTENCES = 20_000
+
+
+class Treebank(TableFile):
+    values_fit_csv = True
+
+    def __init__(self, path: Path, hints: Hints) -> None:
+        super().__init__(path)
+        self.format = Format("CoNLL-U", encoding_of(path, hints.encoding).name)
+
+    def blocks(self) -> Iterator[Block]:
+        with open_text(self.path, self.format.encoding) as file:
+            sentences = read_sentences(file, self.path)
+            while rows := list(islice(sentences, _BLOCK_SENTENCES)):
+                yield Block(pa.Table.from_pylist(rows))
+
+    def write(self, edited: Iterable[tuple[Block, Edits]], output: BinaryIO) -> None:
+        raise WouldLose("In a treebank, the annotations would no longer fit the changed words.")
 
 
 def read_sentences(file: TextIO, path: Path) -> Iterator[dict[str, str]]:

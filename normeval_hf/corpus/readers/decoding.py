@@ -1,45 +1,95 @@
-"""Bytes to text."""
+"""Bytes to text. Nothing is guessed."""
 
+import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
-
-from charset_normalizer import from_bytes
+from typing import Any, TextIO
 
 from normeval_hf.core.errors import InputError, cause
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more, short files are misread
-_SAMPLE = 16_000_000
+_MARKS = {
+    codecs.BOM_UTF8: "UTF-8",
+    codecs.BOM_UTF32_LE: "UTF-32-LE",  # before UTF-16's mark, with which it starts
+    codecs.BOM_UTF32_BE: "UTF-32-BE",
+    codecs.BOM_UTF16_LE: "UTF-16-LE",
+    codecs.BOM_UTF16_BE: "UTF-16-BE",
+}
+_REMEDY = "Save it as UTF-8. For a corpus you can also name its encoding, as in --encoding cp1252."
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    mark: bytes  # the byte-order mark that the file starts with, if any
 
 
 def suffix_of(path: Path) -> str:
     """Of what a .gz file holds."""
-    return (path.with_suffix("") if _packed(path) else path).suffix.lower()
+    return (path.with_suffix("") if is_packed(path) else path).suffix.lower()
 
 
-def _packed(path: Path) -> bool:
+def is_packed(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def encoding_of(path: Path, stated: str | None) -> Encoding:
+    with _open_bytes(path) as file:
+        return _encoding(file.peek(4), stated)
+
+
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def open_text(
+    path: Path, stated: str | None = None, newline: str | None = None
+) -> Iterator[TextIO]:
+    """Errors inside the block are taken to be this file's, so write nothing there."""
+    with _open_bytes(path) as file:
+        encoding = _encoding(file.peek(4), stated)
+        file.read(len(encoding.mark))
+        try:
+            # UTF-16 without its mark can be valid UTF-8, with a zero between the letters.
+            if "\0" in file.peek(200)[:200].decode(encoding.name, "ignore"):
+                raise InputError(
+                    f"{path} is not {encoding.name} text: it has zero bytes. {_REMEDY}"
+                )
+            yield TextIOWrapper(file, encoding.name, newline=newline)
+        except UnicodeError as error:
+            raise InputError(
+                f"{path} is not {encoding.name} text{_near(error)}. {_REMEDY}"
+            ) from None
+
+
+@contextmanager
+def _open_bytes(path: Path) -> Iterator[Any]:
     try:
-        with gzip.open(path) if _packed(path) else path.open("rb") as file:
-            head = file.read(_SAMPLE)
-            if len(head) == _SAMPLE:  # end on a whole character
-                head = head.rpartition(b"\n")[0] or head
-            match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-            if match is None:
-                raise UnicodeError
-            file.seek(0)
-            yield TextIOWrapper(file, "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
-    except UnicodeError:
-        raise InputError(
-            f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
-        ) from None
+        with gzip.open(path) if is_packed(path) else path.open("rb") as file:
+            yield file
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {cause(error)}.") from error
+
+
+def _encoding(start: bytes, stated: str | None) -> Encoding:
+    try:
+        "".encode("utf-8" if stated is None else stated)
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"Unknown encoding {stated!r}. Give a name that Python knows, such as cp1252."
+        ) from None
+    for mark, name in _MARKS.items():
+        if start.startswith(mark):
+            return Encoding(name, mark)
+    # Writing in utf-8-sig would add a mark that this file does not have.
+    if stated is None or codecs.lookup(stated).name in ("utf-8", "utf-8-sig"):
+        return Encoding("UTF-8", b"")
+    return Encoding(stated, b"")
+
+
+def _near(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    around = error.object[max(error.start - 20, 0) : error.end + 10]
+    return f", near {around.decode(error.encoding, 'replace')!r}"

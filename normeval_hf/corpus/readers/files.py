@@ -1,127 +1,139 @@
-"""Any supported file as a table, by its suffix."""
+"""The reader for a file: by its suffix, or for other text by its first lines."""
 
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
-from typing import TextIO
 
-import pyarrow as pa
-
-from normeval_hf.core.errors import InputError, cause
-from normeval_hf.corpus.headings import key, known_names
-from normeval_hf.corpus.readers.conllu import read_sentences
-from normeval_hf.corpus.readers.decoding import open_text, suffix_of
-from normeval_hf.corpus.readers.delimited import read_cells, separator_of
-from normeval_hf.corpus.readers.grid import Hints, Sheet, to_sheet
-from normeval_hf.corpus.readers.json_lines import read_json_table
-from normeval_hf.corpus.readers.quotes import check_quotes
-from normeval_hf.corpus.readers.workbook import read_workbook
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.headings import known_names
+from normeval_hf.corpus.readers import dialect
+from normeval_hf.corpus.readers.conllu import Treebank
+from normeval_hf.corpus.readers.decoding import is_packed, open_text, suffix_of
+from normeval_hf.corpus.readers.delimited import Delimited
+from normeval_hf.corpus.readers.grid import HEAD_ROWS
+from normeval_hf.corpus.readers.json_rows import JsonRows
+from normeval_hf.corpus.readers.lines import FastText, Lines, is_fasttext
+from normeval_hf.corpus.readers.table_file import TableFile
+from normeval_hf.corpus.readers.workbook import Workbook
+from normeval_hf.corpus.reading import Hints, Sheet
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet", ".conllu", ".txt")
 TABLE_SUFFIXES = (*SUFFIXES[:-1], ".tab", ".xlsm", ".ndjson")
-_STARTS = {
-    rb'\s*(\{\s*"|\[\s*[{"])': ".jsonl",
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_UNREAD_SUFFIXES = (
+    ".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".arff", ".arrow", ".png", ".jpg",
+    ".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz",
+)  # fmt: skip
+_SUFFIX_BY_START = {
+    rb'\s*(\{\s*"|\[\s*[{"])': ".json",
     rb"# (newdoc|sent_id|text =|global)": ".conllu",
     rb"\x1f\x8b": ".gz",
     rb"PAR1\x15": ".parquet",
     rb"PK\x03\x04": ".xlsx",
 }
-_UNREAD = ".xls .ods .numbers .doc .docx .pdf .zip .bz2 .xz .zst .tar .tgz .arrow .png .jpg"
 
 
-def read_table(path: Path, hints: Hints = Hints()) -> Sheet:  # noqa: B008 (it is frozen)
-    if str(path) == "-" or path.is_fifo():
-        return _read_stream(path, hints)
-    check_file(path, hints)
-    if suffix_of(path) in (".xlsx", ".xlsm"):
-        return read_workbook(path, hints)
-    found = Sheet(_read_parquet(path)) if suffix_of(path) == ".parquet" else _read_text(path, hints)
-    if not found.table.num_rows:
-        raise InputError(f"{path} has no rows.")
-    return found
+def open_table(path: Path, hints: Hints) -> TableFile:
+    _check(path, hints)
+    suffix = suffix_of(path)
+    if suffix in WORKBOOK_SUFFIXES:
+        return Workbook(path, hints)
+    if suffix == ".parquet":
+        from normeval_hf.corpus.readers.parquet import Parquet  # slow to import
+
+        return Parquet(path)
+    if suffix in JSON_SUFFIXES:
+        return JsonRows(path, hints)
+    if suffix == ".conllu":
+        return Treebank(path, hints)
+    with open_text(path, hints.encoding) as file:
+        lines = list(islice(file, HEAD_ROWS))
+    if is_fasttext(lines):
+        return FastText(path, hints)
+    if separator := _separator(lines, suffix, hints):
+        return Delimited(path, hints, separator)
+    return Lines(path, hints)
 
 
-def check_file(path: Path, hints: Hints) -> None:
+def read_table(path: Path, hints: Hints) -> Sheet:
+    with as_file(path) as file:
+        return open_table(file, hints).read()
+
+
+def applicable(hints: Hints, path: Path) -> Hints:
+    """Without what the format of this file has no use for."""
+    suffix = suffix_of(path)
+    if suffix not in WORKBOOK_SUFFIXES:
+        hints = replace(hints, sheet=None)
+    if suffix in (*JSON_SUFFIXES, ".parquet", ".conllu"):
+        hints = replace(hints, header=None)
+    if suffix in (*WORKBOOK_SUFFIXES, ".parquet"):
+        hints = replace(hints, encoding=None)
+    return hints
+
+
+def _check(path: Path, hints: Hints) -> None:
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     suffix = suffix_of(path)
-    if hints.sheet is not None and suffix not in (".xlsx", ".xlsm"):
-        raise InputError(f"sheet is for .xlsx workbooks, and {path} is not one.")
-    if hints.header is not None and suffix in (".parquet", ".json", ".jsonl", ".ndjson", ".conllu"):
-        raise InputError(f"header does not apply to a {suffix} file.")
-    if suffix in _UNREAD.split():
+    if suffix in _UNREAD_SUFFIXES:
         raise InputError(
             f"{suffix} files are not read. Save {path.name} as: {', '.join(SUFFIXES)}."
         )
+    if is_packed(path) and suffix in (*WORKBOOK_SUFFIXES, ".parquet"):
+        raise InputError(f"{path} is a packed {suffix} file. Unpack it first.")
+    useful = applicable(hints, path)
+    for option in ("sheet", "header", "encoding"):
+        if getattr(useful, option) is not getattr(hints, option):
+            raise InputError(f"{option} does not apply to {path}, a {suffix or 'text'} file.")
 
 
-def is_delimited(file: TextIO, path: Path, hints: Hints) -> bool:
-    headed = _has_header(file, hints.columns) if hints.header is None else hints.header
-    return suffix_of(path) in TABLE_SUFFIXES or headed or any(map(str.isdigit, hints.columns))
+def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
+    """None if the file is not a table."""
+    known = known_names(hints.names)
+    if suffix == ".csv":
+        return dialect.find_separator(lines, dialect.SEPARATORS, known) or dialect.NO_SEPARATOR
+    lines = [line for line in lines if line.strip()]
+    # A tab that only indents or ends a line separates nothing.
+    if sum("\t" in line.strip() for line in lines) > len(lines) / 2:
+        return "\t"
+    separator = dialect.find_separator(lines, "\t;,", known)
+    if suffix in (".tsv", ".tab") or hints.header or hints.highest_number > 1:
+        return separator or "\t"
+    has_header = (
+        separator is not None
+        and hints.header is None
+        and dialect.names_columns(lines[0], separator, known)
+        and dialect.share_cut_alike(lines, separator) > 0.5
+    )
+    return separator if has_header else None
 
 
-def _read_stream(path: Path, hints: Hints) -> Sheet:
-    """Kept in a file, since the readers look ahead. Its first bytes stand for a suffix."""
+@contextmanager
+def as_file(path: Path) -> Iterator[Path]:
+    """A stream is kept in a file, as the readers look ahead. Its first bytes stand for a suffix."""
+    if str(path) != "-" and not path.is_fifo():
+        yield path
+        return
     with (
         TemporaryDirectory() as folder,
         nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream,
     ):
-        head = stream.read(100)
-        suffix = next((end for start, end in _STARTS.items() if re.match(start, head)), "")
-        copy = Path(folder, f"input{suffix}")
+        start = stream.read(100)
+        text = start.removeprefix(b"\xef\xbb\xbf")
+        suffixes = (suffix for first, suffix in _SUFFIX_BY_START.items() if re.match(first, text))
+        copy = Path(folder, f"input{next(suffixes, '')}")
         with copy.open("wb") as file:
-            file.write(head)
+            file.write(start)
             copyfileobj(stream, file)
         try:
-            return read_table(copy, hints)
+            yield copy
         except InputError as error:
             raise InputError(str(error).replace(str(copy), "The input")) from None
-
-
-def _read_text(path: Path, hints: Hints) -> Sheet:
-    with open_text(path) as file:
-        match suffix_of(path):
-            case ".jsonl" | ".ndjson" | ".json":
-                found = Sheet(read_json_table(file, path))
-            case ".conllu":
-                found = Sheet(pa.Table.from_pylist(list(read_sentences(file, path))))
-            case _ if is_delimited(file, path, hints):
-                separator = separator_of(file, path, hints.columns)
-                found = to_sheet(read_cells(file, path, separator), path.name, hints)
-                notices = check_quotes(found.table, separator or ",", path.name)
-                found = Sheet(found.table, (*found.notices, *notices))
-            case _:
-                found = Sheet(_read_lines(file))
-        if file.encoding != "cp1252":
-            return found
-    notice = f"Read {path.name} as Windows-1252. If it is not Western text, save it as UTF-8."
-    return Sheet(found.table, (*found.notices, notice))
-
-
-def _has_header(file: TextIO, wanted: Sequence[str]) -> bool:
-    """A table under another suffix, such as Excel's "Unicode Text". Prose has spaces."""
-    line = file.readline(10_000).strip()
-    file.seek(0)
-    cells = re.split("\t" if " " in line else "[\t,;]", line.replace('"', ""))
-    return len(cells) > 1 and not known_names(wanted).isdisjoint(map(key, cells))
-
-
-def _read_lines(file: TextIO) -> pa.Table:
-    """Only CR and LF end a line, so that parallel files stay aligned."""
-    blocks = []
-    while text := file.read(4_000_000) + file.readline():
-        blocks.append(pa.array(text.removesuffix("\n").split("\n"), pa.large_string()))
-    return pa.table({"text": pa.chunked_array(blocks, pa.large_string())})
-
-
-def _read_parquet(path: Path) -> pa.Table:
-    from pyarrow import parquet
-
-    try:
-        return parquet.ParquetFile(path).read()
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"Cannot read {path} as Parquet: {cause(error)}.") from error

@@ -1,98 +1,112 @@
 """From the cells of a sheet or a CSV file to named columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, counted
+from normeval_hf.corpus.columns import has_text, joined_tables
 from normeval_hf.corpus.headings import known_names
-from normeval_hf.corpus.readers.header import filled, find_header
+from normeval_hf.corpus.readers.header import Row, Start, filled, find_start
+from normeval_hf.corpus.readers.table_file import check_size, distinct_names
+from normeval_hf.corpus.reading import Hints
 
-_HEAD = 200  # rows that decide where the header is
-_BLOCK = 20_000
-MAX_COLUMNS = 2000
+HEAD_ROWS = 200  # these decide where the table starts and how wide it is
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What the user said about a file."""
+def head_of(rows: Iterable[Row], hints: Hints) -> list[Row]:
+    return list(islice(rows, HEAD_ROWS + int(hints.header or 0)))
 
-    columns: tuple[str, ...] = ()  # whose names help to find the header
-    header: bool | None = None
-    sheet: str | None = None
-    most_rows: int | None = None  # reading may stop once the table is known to be longer
+
+class Grid:
+    def __init__(self, head: list[Row], source: str, hints: Hints) -> None:
+        self._source, self._head = source, head
+        self._start = _start(head, source, hints)
+        self._header = head[self._start.row] if self._start.is_header else None
+        self.rows_above = self._start.row + self._start.is_header  # titles and the header
+        widths = Counter(len(row) for row in head[self._start.row :] if filled(row))
+        self.width = len(self._header) if self._header else widths.most_common(1)[0][0]
+        check_size(source, self.width)
+        self.names = distinct_names(self._header or [""] * self.width)
+        self._rows = self._cells = 0
+        self._short_rows: list[int] = []
+        self._repeated_headers: list[int] = []
 
     @property
-    def enough_lines(self) -> int | None:
-        return self.most_rows and self.most_rows + 100  # with room for title rows
+    def header_row(self) -> int | bool:
+        return self._start.row + 1 if self._header else False
+
+    def table(self, rows: list[Row]) -> pa.Table:
+        """The next rows of data. Empty ones stay, so that row numbers keep their meaning."""
+        first_number = self.rows_above + self._rows + 1
+        self._rows += len(rows)
+        self._cells += sum(map(len, rows))
+        check_size(self._source, self.width, self._rows, self._cells)
+        if set(map(len, rows)) != {self.width} or self._header in rows:
+            rows = [self._fitted(row, number) for number, row in enumerate(rows, first_number)]
+        columns = [pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)]
+        return pa.table(columns, self.names)
+
+    def _fitted(self, row: Row, number: int) -> Row:
+        if row == self._header and self.width > 1:  # as when files are joined end to end
+            self._repeated_headers.append(number)
+            return [""] * self.width
+        if filled(row[self.width :]):
+            raise InputError(
+                f"{self._source}: row {number} has {len(row)} cells, and the table has "
+                f"{counted(self.width, 'column')}. Put quotes around a text that holds the "
+                "separator."
+            )
+        if len(row) < self.width and filled(row):
+            self._short_rows.append(number)
+        return [*row[: self.width], *[""] * (self.width - len(row))]
+
+    def notices(self) -> list[str]:
+        notices, start, source = [], self._start, self._source
+        if titles := sum(1 for row in self._head[: start.row] if filled(row)):
+            notices.append(f"Skipped {counted(titles, 'title row')} above the table in {source}.")
+        first = ", ".join(self._head[start.row]).strip(", ")[:40]
+        if start.is_guess and start.is_header:
+            notices.append(
+                f"Guessed that {first!r} is the header of {source}. If not: --no-header, or "
+                "--header with the number of its row."
+            )
+        elif start.is_guess:
+            notices.append(
+                f"{source} seems to have no header, so its columns are named 1, 2, … If {first!r} "
+                "is one: --header."
+            )
+        if repeats := self._repeated_headers:
+            notices.append(
+                f"{source} repeats its header in {counted(len(repeats), 'row')}, first in row "
+                f"{repeats[0]}. Such a row counts as empty."
+            )
+        if short := self._short_rows:
+            notices.append(
+                f"{source} has {counted(len(short), 'row')} with fewer than {self.width} cells, "
+                f"first in row {short[0]}. The missing cells count as empty."
+            )
+        return notices
 
 
-@dataclass(frozen=True)
-class Sheet:
-    table: pa.Table
-    notices: tuple[str, ...] = ()
-    first_row: int = 0  # the rows above the data: titles and the header
-    title: str = ""  # in its workbook
-
-
-def to_sheet(cells: Iterable[Sequence[str]], source: str, hints: Hints) -> Sheet:
-    """Empty rows inside the data stay, without text, so that row numbers keep their meaning."""
-    rows = islice(cells, hints.enough_lines)
-    head = list(islice(rows, _HEAD))
+def _start(head: list[Row], source: str, hints: Hints) -> Start:
     if not any(map(filled, head)):
         raise InputError(f"{source} has no rows.")
-    at, named, sure = find_header(head, known_names(hints.columns), hints.header)
-    notices = []
-    if skipped := sum(1 for row in head[:at] if filled(row)):
-        notices.append(f"Skipped {counted(skipped, 'title row')} above the table in {source}.")
-    first = ", ".join(head[at]).strip(", ")[:40]
-    if named and not sure:
-        notices.append(f"Guessed that {first!r} is the header of {source}. If not: --no-header.")
-    elif not named and hints.header is None:
-        notices.append(
-            f"{source} seems to have no header, so its columns are named 1, 2, … If {first!r} is "
-            "one: --header."
-        )
-    width = len(head[at]) if named else max(map(len, head))
-    if width > MAX_COLUMNS:
-        raise InputError(f"{source} is over the limit of {MAX_COLUMNS:,} columns.")
-    names = _distinct(head[at] if named else [""] * width)
-    body = fitted(chain(head[at + named :], rows), width, source, first=at + named + 1)
-    blocks = []
-    while block := list(islice(body, _BLOCK)):
-        columns = [pa.array(column, pa.large_string()) for column in zip(*block, strict=True)]
-        blocks.append(pa.table(columns, names))
-    if not blocks:
-        raise InputError(f"{source} has a header and no rows.")
-    return Sheet(pa.concat_tables(blocks), tuple(notices), at + named)
+    if hints.header is None or isinstance(hints.header, bool):
+        return find_start(head, known_names(hints.names), hints.header)
+    if hints.header > len(head) or not filled(head[hints.header - 1]):
+        raise InputError(f"Row {hints.header} of {source} is empty, so it cannot be the header.")
+    return Start(hints.header - 1, is_header=True, is_guess=False)
 
 
-def _distinct(header: Sequence[str]) -> list[str]:
-    names: list[str] = []
-    for number, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) or str(number)
-        names.append(f"{name} ({number})" if name in names else name)
-    return names
-
-
-def fitted(
-    rows: Iterable[Sequence[str]], width: int, source: str, first: int
-) -> Iterator[Sequence[str]]:
-    blanks = 0
-    for number, row in enumerate(rows, first):
-        if not "".join(row).strip():
-            blanks += 1  # held back, so that those at the end are dropped
-            continue
-        if len(row) != width:
-            if filled(row[width:]):
-                raise InputError(
-                    f"{source}: row {number} has {len(row)} cells and the header has {width}. "
-                    "Put quotes around a text that holds the separator."
-                )
-            row = [*row[:width], *[""] * (width - len(row))]
-        if blanks:
-            yield from [[""] * width] * blanks
-            blanks = 0
-        yield row
+def without_empty_end(tables: list[pa.Table]) -> pa.Table:
+    """The tables as one. Spreadsheets often save empty rows below the data."""
+    for index in reversed(range(len(tables))):
+        last = tables[index]
+        used = np.flatnonzero(np.any([has_text(column) for column in last.columns], axis=0))
+        if len(used):
+            return joined_tables([*tables[:index], last.slice(0, used[-1] + 1)])
+    return pa.table({})

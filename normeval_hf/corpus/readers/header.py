@@ -2,81 +2,102 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from normeval_hf.corpus.headings import key
 
 Row = Sequence[str]
 _MOST_TITLE_ROWS = 20
+_MOST_FULL_TITLE_ROWS = 3  # such as "Exported,March" above a table of two columns
 _NUMBER = re.compile(r"[-+]?[\d.,]+").fullmatch
-_MOSTLY = 0.9
+_SENTENCE_ENDS = ".?!।"
+
+
+@dataclass(frozen=True)
+class Start:
+    row: int  # the index of the table's first row; the rows above it are titles
+    is_header: bool
+    is_guess: bool
+
+
+class Column:
+    """The cells under a row, which show whether that row's own cell is a value or a name."""
+
+    def __init__(self, rows: Iterable[Row], index: int) -> None:
+        cells = (row[index].strip() for row in rows if len(row) > index)
+        self.cells = [cell for cell in cells if cell]
+        self._counts = Counter(self.cells)
+        numbers = sum(1 for cell in self.cells if _NUMBER(cell))
+        singles = sum(1 for count in self._counts.values() if count == 1)
+        self.has_numbers = bool(self.cells) and numbers >= 0.9 * len(self.cells)
+        self.has_classes = len(self.cells) >= 4 and singles <= len(self.cells) / 20
+
+    def has(self, cell: str) -> bool:
+        return cell in self._counts
+
+    def could_have(self, cell: str) -> bool:
+        return self.has(cell) or (self.has_numbers and bool(_NUMBER(cell)))
+
+    def could_be_named(self, cell: str) -> bool:
+        """A name stands out above numbers or classes, and is short and open above sentences."""
+        if self.has_numbers or self.has_classes:
+            return True
+        words = len(cell.split())
+        if not self.cells or cell[-1] in _SENTENCE_ENDS or words > 6:
+            return False
+        most = 0.8 * len(self.cells)
+        longer = sum(len(other.split()) > words for other in self.cells)
+        closed = sum(other[-1] in _SENTENCE_ENDS for other in self.cells)
+        return closed >= most or (words <= 3 and longer >= most)
 
 
 def filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
-def find_header(head: list[Row], known: set[str], stated: bool | None) -> tuple[int, bool, bool]:
-    """The table's first row, whether it is a header, and whether that is more than a guess."""
+def find_start(head: list[Row], known_names: set[str], has_header: bool | None) -> Start:
+    """`head` is the file's first rows, and `has_header` what the user said."""
+    top = [index for index, row in enumerate(head) if filled(row)][:_MOST_TITLE_ROWS]
+    if has_header is False:
+        return Start(top[0], is_header=False, is_guess=False)
+
+    # Titles fill fewer cells than the table does, or an empty row follows them.
     usual = Counter(filter(None, map(filled, head))).most_common(1)[0][0]
-    top = [(at, row) for at, row in enumerate(head) if filled(row)][:_MOST_TITLE_ROWS]
-    if stated is False:
-        return top[0][0], False, True
-    wide = [(at, row) for at, row in top if filled(row) >= min(usual, 2)] or top
-    # A header may leave its first cell empty, above an index.
-    start = next((at for at, row in wide if filled(row) + (row[0] == "") >= usual), wide[0][0])
-    for at, row in wide:
-        # A cell that happens to read "text" makes no header of a row inside the data.
-        above = head[:at] if usual > 1 else []
-        near = at <= start or 0 < sum(filled(other) >= usual for other in above) < 3
-        names = sum(key(cell) in known for cell in row)
-        titled = usual == 1 and (stated or not filled(head[at - 1]))  # a title, then an empty line
-        if (
-            names
-            and (near or (titled and at < 4))
-            and (names > 1 or _by_values(row, head[at + 1 :], known) is not False)
-        ):
-            return at, True, True
-    evidence = stated or _by_values(head[start], head[start + 1 :], known)
-    if evidence is None:
-        return start, _by_shape(head[start], head[start + 1 :]), False
-    return start, evidence, True
+    full = [index for index in top if _is_full(head[index], usual)] or top
+    first, *later = full[: _MOST_FULL_TITLE_ROWS + 1]
+    after_gap = [index for index in later if not filled(head[index - 1])]
+
+    for index in top[: top.index(later[-1] if later else first) + 1]:
+        names = {key(cell) for cell in head[index]} & known_names
+        may_start = index == first or index in after_gap
+        if len(names) > 1 or (names and may_start and not _is_data(head, index)):
+            return Start(index, is_header=True, is_guess=False)
+    for index in [*after_gap[:1], first]:
+        if not _is_data(head, index) and _could_be_header(head, index):
+            return Start(index, is_header=True, is_guess=has_header is None or index != first)
+    if has_header:
+        return Start(first, is_header=True, is_guess=False)
+    # With no header to mark the start, a row that only has empty cells is no title.
+    while first > 0 and filled(head[first - 1]) and len(head[first - 1]) == len(head[first]):
+        first -= 1
+    return Start(first, is_header=False, is_guess=True)
 
 
-def _columns(row: Row, below: list[Row]) -> list[tuple[str, list[str]]]:
-    """Each cell of the row, with the cells under it."""
-    columns = [
-        (
-            cell.strip(),
-            [other[at].strip() for other in below if other[at : at + 1] and other[at].strip()],
-        )
-        for at, cell in enumerate(row)
-    ]
-    return [(cell, others) for cell, others in columns if cell and others]
+def _is_full(row: Row, usual: int) -> bool:
+    """A header may leave its first cell empty, above an index."""
+    return filled(row) >= usual or (filled(row) == usual - 1 and not row[0].strip())
 
 
-def _by_values(row: Row, below: list[Row], known: set[str]) -> bool | None:
-    """A name stands out from a column of numbers or of a few classes; a value does not."""
-    verdicts = []
-    for cell, others in _columns(row, below):
-        once = sum(count == 1 for count in Counter(others).values())
-        numbers = sum(map(bool, map(_NUMBER, others))) >= _MOSTLY * len(others)
-        if key(cell) in known:
-            continue
-        if cell in others or (numbers and _NUMBER(cell)):
-            return False
-        verdicts.append(numbers or (len(others) >= 4 and once <= len(others) / 20))
-    return any(verdicts) or None
+def _cells_with_columns(head: list[Row], index: int) -> list[tuple[str, Column]]:
+    row = head[index]
+    below = [other for other in head[index + 1 :] if other != row]  # a header can be repeated
+    return [(cell.strip(), Column(below, at)) for at, cell in enumerate(row) if cell.strip()]
 
 
-def _by_shape(row: Row, below: list[Row]) -> bool:
-    """A name is shorter than the texts under it, or lacks the full stop that they have."""
+def _is_data(head: list[Row], index: int) -> bool:
+    return any(column.could_have(cell) for cell, column in _cells_with_columns(head, index))
 
-    def stands_out(cell: str, others: list[str]) -> bool:
-        length = len(cell.split())
-        longer = sum(len(other.split()) > length for other in others)
-        closed = sum(other[-1] in ".?!।" for other in others)
-        evidence = max(longer if length <= 3 else 0, closed if length <= 6 else 0)
-        return cell[-1] not in ".?!।" and evidence >= 0.8 * len(others)
 
-    return any(stands_out(*column) for column in _columns(row, below))
+def _could_be_header(head: list[Row], index: int) -> bool:
+    return any(column.could_be_named(cell) for cell, column in _cells_with_columns(head, index))

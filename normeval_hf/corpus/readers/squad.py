@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from normeval_hf.corpus.readers.decoding import open_text
-from normeval_hf.corpus.readers.json_lines import parse_json
+from normeval_hf.corpus.readers.json_rows import parse_json
 
 
 def read_passages(path: Path) -> Iterator[dict[str, Any]]:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from io import StringIO
 from os import PathLike
 from pathlib import Path
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.escaping import as_typed
-from normeval_hf.corpus.headings import key
+from normeval_hf.corpus.headings import TEXT_NAMES, key
 from normeval_hf.corpus.readers.decoding import open_text, suffix_of
-from normeval_hf.corpus.readers.delimited import read_cells, separator_of
+from normeval_hf.corpus.readers.delimited import read_rows
+from normeval_hf.corpus.readers.dialect import NO_SEPARATOR, SEPARATORS, dialect_of, find_separator
+from normeval_hf.corpus.readers.grid import HEAD_ROWS
 from normeval_hf.corpus.readers.workbook import first_sheet
 
 _WORD = ("word", "words", "token", "original", "inflected", "form", "শব্দ")
@@ -30,8 +31,12 @@ def read_word_table(path: Path, order: list[str] | None) -> tuple[list[tuple[str
             lines = [line for line in file if line.strip() and not _COMMENT.match(line)]
         if sum(bool(_ARROW.search(line)) for line in lines) > len(lines) / 2:
             return [rule for line in lines for rule in _rules(line, path)], True
-        text = StringIO("".join(lines))
-        cells = list(read_cells(text, path, separator_of(text, path, _WORD)))
+        is_csv = suffix_of(path) == ".csv"
+        separator = find_separator(
+            lines[:HEAD_ROWS], SEPARATORS if is_csv else "\t;,", {*TEXT_NAMES, *_WORD}
+        )
+        dialect = dialect_of(separator or (NO_SEPARATOR if is_csv else "\t"), lines)
+        cells = list(read_rows(lines, dialect, path))
         if all(len(row) == 1 for row in cells):
             cells = [row[0].split() if len(row[0].split()) in (2, 3) else row for row in cells]
     rows = [[as_typed(cell).strip() for cell in row] for row in cells if "".join(row).strip()]

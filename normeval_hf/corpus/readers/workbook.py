@@ -2,24 +2,103 @@
 
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.corpus.headings import key, known_names
 from normeval_hf.corpus.labels import label_name
-from normeval_hf.corpus.readers.grid import MAX_COLUMNS, Hints, Sheet, to_sheet
-from normeval_hf.corpus.readers.header import filled
+from normeval_hf.corpus.readers.grid import Grid, head_of, without_empty_end
+from normeval_hf.corpus.readers.header import Row, filled
+from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, check_size
+from normeval_hf.corpus.reading import Format, Hints
 
 MAX_UNPACKED_BYTES = 1_000_000_000
+_BLOCK_CELLS = 200_000
+
+
+class Workbook(TableFile):
+    values_fit_csv = True
+
+    def __init__(self, path: Path, hints: Hints) -> None:
+        super().__init__(path)
+        self._notices: list[str] = []
+        # It stays open for `blocks`, because opening it reads all its strings.
+        self._book = _opened(path)
+        with _reading(path):
+            sheets = {sheet.title: sheet for sheet in self._book.worksheets}
+            self._sheet = sheets[_choose(sheets, hints, path)]
+            head = head_of(_text_rows(self._sheet), hints)
+        if len(sheets) > 1 and hints.sheet is None:
+            self._notices.append(f"Read the sheet {self._sheet.title!r} of {len(sheets)}.")
+        width = max(map(len, head), default=0)
+        self._grid = Grid([_padded(row, width) for row in head], path.name, hints)
+        self.format = Format(
+            "an Excel workbook", sheet=self._sheet.title, header=self._grid.header_row
+        )
+
+    def blocks(self) -> Iterator[Block]:
+        width, rows_read, cells_read = self._grid.width, 0, 0
+        with closing(self._book):
+            rows = islice(_value_rows(self._sheet), self._grid.rows_above, None)
+            while True:
+                with _reading(self.path):
+                    values = list(islice(rows, _BLOCK_CELLS // width))
+                if not values:
+                    return
+                rows_read, cells_read = rows_read + len(values), cells_read + sum(map(len, values))
+                check_size(self.path, width, rows_read, cells_read)
+                texts = [_padded(_as_texts(row), width) for row in values]
+                yield Block(self._grid.table(texts), values)
+
+    def _joined(self, tables: list[pa.Table]) -> pa.Table:
+        return without_empty_end(tables)
+
+    def notices(self) -> list[str]:
+        return self._notices + self._grid.notices()
+
+    def holds_text(self, block: Block, column: str) -> np.ndarray:
+        index = self._grid.names.index(column)
+        return np.array([len(row) > index and isinstance(row[index], str) for row in block.raw])
+
+    def write(self, edited: Iterable[tuple[Block, Edits]], output: BinaryIO) -> None:
+        from normeval_hf.corpus.readers.workbook_copy import write_copy
+
+        texts, first_row = {}, self._grid.rows_above + 1
+        for block, edits in edited:
+            for name, cells in edits.items():
+                column = self._grid.names.index(name) + 1
+                for row, text in enumerate(cells.to_pylist(), first_row):
+                    if text is not None:
+                        texts[row, column] = text
+            first_row += block.table.num_rows
+        has_formulas = write_copy(self.path, self._sheet._worksheet_path, texts, output)
+        if has_formulas:
+            self._notices.append(
+                "Formulas keep their saved results. If one reads the text, recalculate it."
+            )
 
 
 def unpacked_size(path: Path) -> int:
     with _reading(path), zipfile.ZipFile(path) as archive:
         return sum(member.file_size for member in archive.infolist())
+
+
+def sheet_titles(path: Path) -> list[str]:
+    with closing(_opened(path)) as book:
+        return [sheet.title for sheet in book.worksheets]
+
+
+def first_sheet(path: Path) -> list[list[str]]:
+    """Its rows that are not empty, with no header assumed."""
+    with closing(_opened(path)) as book, _reading(path):
+        return [row for row in _text_rows(book.worksheets[0]) if filled(row)]
 
 
 @contextmanager
@@ -33,53 +112,46 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot read {path} as an .xlsx workbook: {cause(error)}.") from error
 
 
-@contextmanager
-def open_sheets(path: Path) -> Iterator[dict[str, Any]]:
+def _opened(path: Path) -> Any:
     import openpyxl
 
     if unpacked_size(path) > MAX_UNPACKED_BYTES:
         raise InputError(f"{path} unpacks to over the limit of 1 GB. Save it as CSV or Parquet.")
-    with _reading(path), closing(openpyxl.load_workbook(path, True, data_only=True)) as book:
-        yield {sheet.title: sheet for sheet in book.worksheets}
+    with _reading(path):
+        return openpyxl.load_workbook(path, read_only=True, data_only=True)
 
 
-def cells_of(sheet: Any) -> Iterator[list[str]]:
-    from openpyxl.utils.escape import unescape
-
+def _value_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # the stated size is often wrong
     for row in sheet.iter_rows(values_only=True):
-        if len(row) > MAX_COLUMNS:
-            raise InputError(f"Sheet {sheet.title!r} is over the limit of {MAX_COLUMNS:,} columns.")
-        yield [unescape(cell) if isinstance(cell, str) else label_name(cell) or "" for cell in row]
+        check_size(f"Sheet {sheet.title!r}", len(row))
+        yield row
 
 
-def first_sheet(path: Path) -> list[list[str]]:
-    """Its rows that are not empty, with no header assumed."""
-    with open_sheets(path) as sheets:
-        return [row for row in cells_of(next(iter(sheets.values()))) if filled(row)]
+def _text_rows(sheet: Any) -> Iterator[list[str]]:
+    return map(_as_texts, _value_rows(sheet))
 
 
-def read_workbook(path: Path, hints: Hints) -> Sheet:
-    name = hints.sheet
-    with open_sheets(path) as sheets:
-        chosen = _choose(sheets, name, known_names(hints.columns), path)
-        rows = cells_of(sheets[chosen])
-        head = list(islice(rows, 200))
-        width = max(map(len, head), default=0)  # a sheet leaves out the empty cells that end a row
-        head = [row + [""] * (width - len(row)) for row in head]
-        sheet = to_sheet(chain(head, (row[:width] for row in rows)), path.name, hints)
-    used = (f"Read the sheet {chosen!r} of {len(sheets)}.",) if len(sheets) > 1 and not name else ()
-    return Sheet(sheet.table, used + sheet.notices, sheet.first_row, chosen)
+def _as_texts(values: Iterable[Any]) -> list[str]:
+    from openpyxl.utils.escape import unescape
+
+    return [unescape(cell) if isinstance(cell, str) else label_name(cell) or "" for cell in values]
 
 
-def _choose(sheets: dict[str, Any], name: str | None, known: set[str], path: Path) -> str:
+def _padded(row: Row, width: int) -> Row:
+    """A sheet leaves out the empty cells that end a row. Notes beside the table are not read."""
+    return [*row[:width], *[""] * (width - len(row))]
+
+
+def _choose(sheets: dict[str, Any], hints: Hints, path: Path) -> str:
     listed = ", ".join(map(repr, sheets))
-    if name is not None:
+    if hints.sheet is not None:
         for title in sheets:
-            if key(title) == key(name):
+            if key(title) == key(hints.sheet):
                 return title
-        raise InputError(f"{path} has no sheet {name!r}. Its sheets: {listed}.")
-    heads = {title: list(islice(cells_of(sheet), 30)) for title, sheet in sheets.items()}
+        raise InputError(f"{path} has no sheet {hints.sheet!r}. Its sheets: {listed}.")
+    known = known_names(hints.names)
+    heads = {title: list(islice(_text_rows(sheet), 30)) for title, sheet in sheets.items()}
     used = [title for title, head in heads.items() if any(map(filled, head))] or list(sheets)[:1]
     named = [title for title in used if known & {key(cell) for row in heads[title] for cell in row}]
     for candidates in (used, named):

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from msgspec.structs import replace
 
 from normeval_hf.core.errors import counted, joined
+from normeval_hf.corpus import reading
 from normeval_hf.findings.results import Finding, FindingList, Findings
 from normeval_hf.report.data import Details, Summary
 
@@ -19,6 +20,10 @@ def corpus_line(data: Summary) -> str:
     language = f" ({corpus.language})" if corpus.language else ""
     used = ", ".join(f"{role} = {column}" for role, column in corpus.columns.items())
     return f"{corpus.name}{language}: {', '.join(facts)}." + (f" Columns: {used}." if used else "")
+
+
+def reading_line(data: Summary) -> str:
+    return reading.reading_line(data.corpus.format, data.corpus.first_row)
 
 
 def decision(data: Summary) -> str:

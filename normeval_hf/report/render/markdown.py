@@ -48,7 +48,7 @@ def render(data: Summary, details: Details) -> str:
         "",
         escape(reason),
         "",
-        escape(layout.corpus_line(data)),
+        escape(f"{layout.corpus_line(data)} {layout.reading_line(data)}"),
     ]
     lines += _tables(tables.scores(data) + tables.pairwise(data)) + _notices(data.notices)
     for name, lists, remark in layout.sections(details):

@@ -89,3 +89,13 @@ def grids(study: Summaries) -> list[Grid]:
 
 def failed(failures: dict[str, str]) -> list[str]:
     return [f"{name} failed: {why}" for name, why in failures.items()]
+
+
+def notices(study: Summaries) -> list[str]:
+    """How each corpus was read, and its notices."""
+    return [
+        f"{name}: {line}"
+        for name, data in study.items()
+        for line in (layout.reading_line(data), *data.notices)
+        if line
+    ]

@@ -26,7 +26,10 @@ _GLIMPSED_PAIRS = 6
 
 def render(data: Summary, details: Details, lists: bool = False, colour: bool = False) -> str:
     """`lists` gives every finding with its example, not just a glimpse."""
-    parts: list[RenderableType] = [_text(layout.corpus_line(data)), *_titled(tables.scores(data))]
+    parts: list[RenderableType] = [_text(layout.corpus_line(data))]
+    if reading := layout.reading_line(data):
+        parts.append(_text(reading))
+    parts += _titled(tables.scores(data))
     for grid in tables.pairwise(data):
         rows = grid.rows if lists else grid.rows[:_GLIMPSED_PAIRS]
         parts += _titled([replace(grid, rows=rows)])
@@ -53,7 +56,7 @@ def render_study(
     by_corpus = [list(row) for row in zip(changes.headings, *changes.rows, strict=True)]
     if len(study) > len(changes.rows):  # the longer side goes down the page
         changes = Grid(changes.title, ["corpus", *by_corpus[0][1:]], by_corpus[1:])
-    notices = [f"{name}: {line}" for name, data in study.items() for line in data.notices]
+    notices = study_tables.notices(study)
     parts = [*_titled([changes, *others])[1:], "", _text(study_tables.NOTE)]
     whole = (f"\n{render(*report, True, colour)}" for report in reports.values() if lists)
     return draw(parts + _notices(study_tables.failed(failures) + notices), colour) + "".join(whole)

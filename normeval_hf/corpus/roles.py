@@ -1,0 +1,183 @@
+"""Which column of a table is the text, which the label, and which the gold lemmas."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.headings import (
+    FOLDER,
+    LABEL_NAMES,
+    LEMMA_NAMES,
+    SPLIT_NAMES,
+    TEXT_NAMES,
+    WORD_NAMES,
+    called,
+    find_column,
+    first_called,
+    key,
+    listed,
+)
+from normeval_hf.corpus.reading import Reading
+
+DECIDING_ROWS = 1000  # no later row changes a role, so `apply` need not read the whole file first
+# Columns that say where a row came from, or what a model made of it, and not what it is.
+_BOOKKEEPING = re.compile(
+    r"\b(split|fold|set|subset|partition|batch|shard|id|idx|index|unnamed|source|file|filename|url"
+    r"|date|time|timestamp|year|month|day|lang|language|annotator|worker|user|username|version"
+    r"|length|count|train|test|pred|predicted|prediction|confidence)\b"
+)
+_HAS_LETTER = re.compile(r"[^\W\d]").search
+_HAS_WORDS = re.compile(r"[^\W\d]\S*\s+\S").search
+
+
+@dataclass(frozen=True)
+class Roles:
+    columns: dict[str, str]  # by role; there is no "text" if the user must be asked
+    notices: list[str]
+
+    def require_text(self, table: pa.Table) -> str:
+        if "text" not in self.columns:
+            raise InputError(
+                f"Which column is the text? Choose with --text-column from: {listed(table)}."
+            )
+        return self.columns["text"]
+
+
+def find_roles(
+    table: pa.Table,
+    reading: Reading,
+    names_by_role: Mapping[str, tuple[str, ...]] | None = None,
+    outputs: Collection[str] = (),
+) -> Roles:
+    """The user's choices come first, then the names that the format gives each role.
+
+    `outputs` are columns of normalized text, which cannot be the text.
+    """
+    chosen, has_no_label = reading.columns(), reading.label_column is False
+    if chosen.get("label", "").lower() == "none" and not called(table, ["none"]):
+        del chosen["label"]
+        has_no_label = True
+    columns = {role: find_column(table, name) for role, name in chosen.items()}
+    if "text" not in columns:
+        for role, names in (names_by_role or {}).items():
+            if name := first_called(table, names):
+                columns[role] = name
+
+    finds_lemmas = "lemma" not in columns and reading.lemma_column is not False
+    if finds_lemmas and (lemmas := _lemma_column(table, columns.values())):
+        columns["lemma"] = lemmas
+    if "text" not in columns and (text := _text_column(table, {*columns.values(), *outputs})):
+        columns["text"] = text
+    notices = []
+    if columns.get("lemma") in outputs:
+        notices.append(
+            f"The column {columns['lemma']!r} is the gold lemmas too, so it scores perfectly."
+        )
+    finds_label = "label" not in columns and not has_no_label
+    if finds_label and (label := _label_column(table, {*columns.values(), *outputs})):
+        columns["label"] = label
+        if key(label) not in LABEL_NAMES[:2]:
+            notices.append(
+                f"Guessed that the column {label!r} is the label. If not, choose with "
+                "--label-column, which also takes none."
+            )
+    if "queries" in table.column_names and "queries" not in columns.values():
+        columns["queries"] = "queries"
+    order = ("title", "text", "label", "group", "lemma", "queries")
+    return Roles({role: columns[role] for role in order if role in columns}, notices)
+
+
+def _first_cells(table: pa.Table, name: str) -> list[Any]:
+    cells = table[name][:DECIDING_ROWS].to_pylist()
+    return [cell for cell in cells if cell is not None and cell != ""]
+
+
+def _first_texts(table: pa.Table, name: str) -> list[str]:
+    kind = table[name].type
+    if pa.types.is_primitive(kind) or pa.types.is_nested(kind):
+        return []
+    return [cell for cell in _first_cells(table, name) if isinstance(cell, str)]
+
+
+def _is_numbered(table: pa.Table) -> bool:
+    """As the columns of a file without a header are."""
+    names = [name for name in table.column_names if name != FOLDER]
+    return names == [str(number) for number in range(1, len(names) + 1)]
+
+
+def _text_column(table: pa.Table, taken: Collection[str]) -> str | None:
+    free = [name for name in table.column_names if name not in taken] or table.column_names
+
+    def is_prose(name: str) -> bool:
+        texts = _first_texts(table, name)
+        return len(set(filter(_HAS_WORDS, texts))) > len(texts) / 4
+
+    for keys in (TEXT_NAMES[:1], TEXT_NAMES, WORD_NAMES):
+        if candidates := [name for name in called(table, keys) if name in free]:
+            break
+    else:
+        unlabelled = (name for name in free if key(name) not in (*LABEL_NAMES, FOLDER))
+        candidates = [
+            name for name in unlabelled if any(map(_HAS_LETTER, _first_texts(table, name)))
+        ]
+    if len(candidates) > 1:
+        candidates = list(filter(is_prose, candidates))
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _lemma_column(table: pa.Table, taken: Collection[str]) -> str | None:
+    named = [name for name in called(table, LEMMA_NAMES) if name not in taken]
+    if len(named) == 1 and table.num_columns > 1:
+        return named[0]
+    if table.column_names != ["1", "2"] or "2" in taken:
+        return None
+    # With no header: a word on each line, and a lemma that mostly starts as its word does.
+    words, lemmas = (_first_texts(table, name) for name in ("1", "2"))
+    if not words or any(" " in word.strip() for word in words[:10]):
+        return None
+    first_rows = table.slice(0, DECIDING_ROWS).to_pylist()
+    alike = sum(1 for row in first_rows if row["1"] and _start_alike(row["1"], row["2"]))
+    merges = len(set(lemmas)) <= len(set(words))  # or else the lemmas come first
+    return "2" if alike > len(words) / 2 and merges else None
+
+
+def _start_alike(word: object, lemma: object) -> bool:
+    return str(word)[:1].casefold() == str(lemma)[:1].casefold()
+
+
+def _label_column(table: pa.Table, taken: Collection[str]) -> str | None:
+    """The obvious one, if there is one."""
+    free = [name for name in table.column_names if name not in taken and _may_label(table, name)]
+    partly_named = [name for name in free if set(_words_in(name)) & set(LABEL_NAMES)]
+    named_best = called(table, LABEL_NAMES[:2])
+    for names in (named_best, called(table, LABEL_NAMES), partly_named, [FOLDER]):
+        if candidates := [name for name in names if name in free]:
+            return candidates[0] if len(candidates) == 1 else None
+    # No name tells an id from a label in a file without a header, so only the values count.
+    if len(free) > 1 and not _is_numbered(table):
+        return None
+    candidates = [name for name in free if _has_few_values(table, name)]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _may_label(table: pa.Table, name: str) -> bool:
+    if pa.types.is_nested(table[name].type) and key(name) not in LABEL_NAMES[:2]:
+        return False
+    if _BOOKKEEPING.search(re.sub(r"\b(label|class|category) id", "", " ".join(_words_in(name)))):
+        return False
+    if pa.types.is_temporal(table[name].type) or pa.types.is_struct(table[name].type):
+        return False
+    return not {key(str(cell)) for cell in _first_cells(table, name)} <= set(SPLIT_NAMES)
+
+
+def _words_in(name: str) -> list[str]:
+    return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)]
+
+
+def _has_few_values(table: pa.Table, name: str) -> bool:
+    cells = _first_cells(table, name)
+    return 1 < len(set(cells)) <= max(len(cells) / 5, min(2, len(cells) / 2))
