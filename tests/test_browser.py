@@ -184,6 +184,17 @@ def test_an_upload_has_a_preview_and_errors_stay_in_the_pages_words(page, tmp_pa
     assert page.locator("#preview img").count() == 0
 
 
+def test_the_preview_asks_for_the_encoding_and_keeps_the_label(page, tmp_path):
+    rows = "left,right,Label\nthe caf\xe9s,red cats,a\nblue dogs,old mice,b\n"
+    (tmp_path / "a.csv").write_bytes(rows.encode("cp1252"))
+    upload(page, tmp_path / "a.csv")
+    expect(page.locator("#preview")).to_contain_text("choose its encoding")
+    pick(page, "Encoding", "Windows-1252 (Western)")
+    expect(page.locator("#preview")).to_contain_text("the cafés")
+    expect(page.locator("#preview")).to_contain_text("Which column is the text?")
+    expect(box(page, "Label column")).to_have_value("Label")
+
+
 def test_a_pipeline_is_compared_and_taken_home(page, tmp_path, sample):
     (tmp_path / "my reviews.csv").write_text(
         delimited([("text", "label"), *zip(sample[0], sample[2], strict=True)])

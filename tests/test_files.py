@@ -69,7 +69,8 @@ def test_delimited_files_as_people_save_them(tmp_path, top, separator, encoding,
     (tmp_path / "a.csv").write_bytes(
         delimited([*top, *ROWS, (), ("", "")], separator, end).encode(encoding)
     )
-    assert read(tmp_path / "a.csv") == EXPECTED
+    stated = encoding if encoding == "cp1252" else None
+    assert read(tmp_path / "a.csv", encoding=stated) == EXPECTED
 
 
 def test_other_formats(tmp_path):

@@ -178,7 +178,7 @@ def test_a_rare_class_works_and_is_named(mpd, sample):
         ({"labels": [0, float("nan")] + [1] * 148}, "labels: row 2 .* missing"),
         ({"labels": np.linspace(0, 1, 150)}, "continuous"),
         ({"labels": range(150)}, "single distinct row"),
-        ({"labels": [[0, 1]] * 150}, "several values"),
+        ({"labels": [[0, 1]] * 150}, "several labels"),
         ({"labels": [0, 1]}, "Unequal lengths"),
         ({"rows": 5}, "too few rows"),
         ({"groups": [1] * 150}, "too few rows"),

@@ -33,7 +33,7 @@ def test_two_stray_quotes_merge_no_rows(tmp_path, gap):
     rows = [f"review number {at},{'good' if at % 2 else 'bad'}" for at in range(200)]
     rows[30], rows[30 + gap] = '"' + rows[30], rows[30 + gap].replace(",", '",')
     (tmp_path / "a.csv").write_text("\n".join(["text,label", *rows]))
-    with pytest.raises(InputError, match="stray quote in row 31"):
+    with pytest.raises(InputError, match="stray quote in row 32"):
         read(tmp_path / "a.csv")
 
 

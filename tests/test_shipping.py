@@ -141,11 +141,9 @@ def test_apply_on_lines_and_with_a_reports_normalizer(tmp_path, command, monkeyp
     compare(TEXTS, "porter+repair", labels=LABELS, metrics="cr").save("r.json")
     (tmp_path / "a.txt").write_bytes(b"universe cats\r\n\r\nuniversal\r\n")
     command("show", "r.json", "--normalizer", "porter+repair", "-o", "n.json")
-    assert command("apply", "n.json", "a.txt", "-o", "b.txt.gz") == (
-        0,
-        "",
-        "Wrote 3 rows to b.txt.gz.\n",
-    )
+    status, out, error = command("apply", "n.json", "a.txt", "-o", "b.txt.gz")
+    assert (status, out) == (0, "")
+    assert error.endswith("Wrote b.txt.gz: 2 of 2 cells with text changed.\n")
     assert (
         gzip.decompress((tmp_path / "b.txt.gz").read_bytes()) == b"universe cat\r\n\r\nunivers\r\n"
     )
@@ -177,7 +175,7 @@ def test_apply_bares_no_formula_and_keeps_other_sheets(tmp_path, command):
 @pytest.mark.parametrize(
     ("spec", "output", "cause"),
     [
-        ("porter", "a.csv", "is the input"),
+        ("porter", "a.csv", "is an input"),
         ("porter", "b.tsv", "end its name in '.csv'"),
         ("porter+repair", "b.csv", "not fitted"),
         ("table:b.csv", "b.csv", "is an input"),

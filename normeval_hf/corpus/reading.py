@@ -18,7 +18,7 @@ class Hints:
     """What the reader of a file is told."""
 
     names: tuple[str, ...] = ()  # of columns that the user asked for; they mark the header
-    highest_number: int = 0  # of the columns that the user asked for by number
+    is_table: bool = False  # the user asked for a column by its number
     header: bool | int | None = None
     sheet: str | None = None
     encoding: str | None = None
@@ -79,8 +79,7 @@ class Reading:
     def hints(self, more_columns: Iterable[str] = ()) -> Hints:
         columns = [*self.columns().values(), *more_columns]
         names = tuple(column for column in columns if not column.isdecimal())
-        numbers = [int(column) for column in columns if column.isdecimal()]
-        return Hints(names, max(numbers, default=0), self.header, self.sheet, self.encoding)
+        return Hints(names, len(names) < len(columns), self.header, self.sheet, self.encoding)
 
 
 class Format(Struct, frozen=True, omit_defaults=True):

@@ -18,8 +18,10 @@ from normeval_hf.corpus.headings import (
     called,
     find_column,
     first_called,
+    is_list,
     key,
     listed,
+    texts_of,
 )
 from normeval_hf.corpus.reading import Reading
 
@@ -93,7 +95,7 @@ def find_roles(
 
 def _first_cells(table: pa.Table, name: str) -> list[Any]:
     cells = table[name][:DECIDING_ROWS].to_pylist()
-    return [cell for cell in cells if cell is not None and cell != ""]
+    return [cell for cell in cells if cell is not None and str(cell).strip()]
 
 
 def _first_texts(table: pa.Table, name: str) -> list[str]:
@@ -133,20 +135,18 @@ def _lemma_column(table: pa.Table, taken: Collection[str]) -> str | None:
     named = [name for name in called(table, LEMMA_NAMES) if name not in taken]
     if len(named) == 1 and table.num_columns > 1:
         return named[0]
-    if table.column_names != ["1", "2"] or "2" in taken:
+    if not _is_numbered(table) or "2" in taken:
         return None
-    # With no header: a word on each line, and a lemma that mostly starts as its word does.
-    words, lemmas = (_first_texts(table, name) for name in ("1", "2"))
-    if not words or any(" " in word.strip() for word in words[:10]):
-        return None
-    first_rows = table.slice(0, DECIDING_ROWS).to_pylist()
-    alike = sum(1 for row in first_rows if row["1"] and _start_alike(row["1"], row["2"]))
-    merges = len(set(lemmas)) <= len(set(words))  # or else the lemmas come first
-    return "2" if alike > len(words) / 2 and merges else None
+    used = [name for name in table.column_names if name != FOLDER and _first_texts(table, name)]
+    return "2" if used == ["1", "2"] and _are_words_and_lemmas(table) else None
 
 
-def _start_alike(word: object, lemma: object) -> bool:
-    return str(word)[:1].casefold() == str(lemma)[:1].casefold()
+def _are_words_and_lemmas(table: pa.Table) -> bool:
+    """Most lemmas start as their words do, and there are no more lemmas than words."""
+    words, lemmas = (texts_of(table[:DECIDING_ROWS], name).to_pylist() for name in ("1", "2"))
+    pairs = [(word.split(), lemma.strip()) for word, lemma in zip(words, lemmas, strict=True)]
+    alike = sum(len(word) == 1 and word[0][0].lower() == lemma[:1].lower() for word, lemma in pairs)
+    return alike > sum(1 for word, _ in pairs if word) / 2 and len(set(lemmas)) <= len(set(words))
 
 
 def _label_column(table: pa.Table, taken: Collection[str]) -> str | None:
@@ -158,18 +158,19 @@ def _label_column(table: pa.Table, taken: Collection[str]) -> str | None:
         if candidates := [name for name in names if name in free]:
             return candidates[0] if len(candidates) == 1 else None
     # No name tells an id from a label in a file without a header, so only the values count.
-    if len(free) > 1 and not _is_numbered(table):
-        return None
-    candidates = [name for name in free if _has_few_values(table, name)]
+    if _is_numbered(table):
+        candidates = [name for name in free if _repeats_values(table, name, times=2)]
+    else:
+        candidates = [name for name in free if len(free) == 1 and _repeats_values(table, name, 5)]
     return candidates[0] if len(candidates) == 1 else None
 
 
 def _may_label(table: pa.Table, name: str) -> bool:
-    if pa.types.is_nested(table[name].type) and key(name) not in LABEL_NAMES[:2]:
+    kind = table[name].type
+    is_label_list = is_list(kind) and key(name) in LABEL_NAMES[:2]
+    if pa.types.is_temporal(kind) or (pa.types.is_nested(kind) and not is_label_list):
         return False
     if _BOOKKEEPING.search(re.sub(r"\b(label|class|category) id", "", " ".join(_words_in(name)))):
-        return False
-    if pa.types.is_temporal(table[name].type) or pa.types.is_struct(table[name].type):
         return False
     return not {key(str(cell)) for cell in _first_cells(table, name)} <= set(SPLIT_NAMES)
 
@@ -178,6 +179,7 @@ def _words_in(name: str) -> list[str]:
     return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
-def _has_few_values(table: pa.Table, name: str) -> bool:
+def _repeats_values(table: pa.Table, name: str, times: int) -> bool:
+    """Whether it has several values, and each so many times on average."""
     cells = _first_cells(table, name)
-    return 1 < len(set(cells)) <= max(len(cells) / 5, min(2, len(cells) / 2))
+    return 1 < len(set(cells)) <= len(cells) / times

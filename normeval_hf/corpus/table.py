@@ -77,7 +77,10 @@ def _queries(table: pa.Table) -> tuple[list[str], list[Any]]:
 def has_a_word_on_each_line(table: pa.Table, text: str) -> bool:
     """With an empty line after each sentence."""
     words = headings.texts_of(table, text)
-    return not has_text(words).all() and pc.mean(pc.match_substring(words, " ")).as_py() <= 0.01
+    if has_text(words).all():
+        return False
+    has_space = pc.match_substring(pc.utf8_trim_whitespace(words), " ")
+    return bool(pc.sum(has_space).as_py() <= len(words) / 100)
 
 
 def _as_sentences(table: pa.Table, text: str, lemma: str) -> pa.Table:

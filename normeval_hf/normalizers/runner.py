@@ -23,7 +23,7 @@ from normeval_hf.normalizers.steps import (
 from normeval_hf.text.rewrite import Rewriter, Stage, WordStage
 from normeval_hf.text.words import Tokenizer
 
-_MOST_WORDS = 2_000_000
+_MOST_WORDS, _MOST_CHUNKS = 2_000_000, 500_000
 
 
 class Runner:
@@ -31,13 +31,16 @@ class Runner:
         self.tokenizer, self._cache = Tokenizer(options), options.cache
         self._rows: np.ndarray | None = None
         self._stages: dict[Step, WordStage] = {}
+        self._for_next_block: dict[tuple[Step, ...], Rewriter] = {}
         self._outputs: dict[tuple[Step, str], pa.ChunkedArray] = {}
 
     def go_to(self, rows: np.ndarray) -> None:
         """For the next block of a long file: errors name its `rows`, and memory stays bounded."""
         self._rows, self._outputs = rows, {}
         if sum(map(len, self._stages.values())) > _MOST_WORDS:
-            self._stages = {}
+            self._stages, self._for_next_block = {}, {}
+        if sum(rewriter.known_chunks for rewriter in self._for_next_block.values()) > _MOST_CHUNKS:
+            self._for_next_block = {}
 
     def rewriter(self, pipeline: Pipeline) -> Rewriter | None:
         """If no step needs context, the whole pipeline is a table over the vocabulary."""
@@ -53,7 +56,7 @@ class Runner:
 
     def _run(self, steps: Sequence[Step], texts: pa.ChunkedArray) -> pa.ChunkedArray:
         if all(map(_needs_no_context, steps)):
-            return self._rewriter(steps).rewrite(texts) if steps else texts
+            return self._rewritten(steps, texts) if steps else texts
         *earlier, last = steps
         if isinstance(last, ReadyStep):
             return last.texts
@@ -67,7 +70,14 @@ class Runner:
             rows = zip(texts.to_pylist(), done.to_pylist(), strict=True)
             mended = [restored(last, *row, self.tokenizer) for row in rows]
             return pa.chunked_array([mended], pa.large_string())
-        return self._rewriter([last]).rewrite(done)
+        return self._rewritten([last], done)
+
+    def _rewritten(self, steps: Sequence[Step], texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        if self._rows is None:
+            return self._rewriter(steps).rewrite(texts)
+        if tuple(steps) not in self._for_next_block:
+            self._for_next_block[tuple(steps)] = self._rewriter(steps)
+        return self._for_next_block[tuple(steps)].rewrite(texts)
 
     def _rewriter(self, steps: Sequence[Step]) -> Rewriter:
         stage, tokenizer = self._stage(steps), self.tokenizer

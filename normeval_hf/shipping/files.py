@@ -86,9 +86,10 @@ class _Job:
             first_blocks.append(block)
             if sum(first.table.num_rows for first in first_blocks) >= DECIDING_ROWS:
                 break
-        head = joined_tables([block.table for block in first_blocks]).slice(0, DECIDING_ROWS)
+        head = joined_tables([block.table for block in first_blocks])
         if not head.num_rows:
             raise InputError(f"{self._file.path} has no rows.")
+        head = head.slice(0, DECIDING_ROWS)
         columns = self._scored_columns(head)
         self._describe(head, columns)
 

@@ -53,6 +53,10 @@ class Rewriter:
         self._stage, self._tokenizer, self._chunks = stage, tokenizer, dict[str, str]()
         self.by_word, self.of_words = of_words is not None, of_words or self.of_chunks
 
+    @property
+    def known_chunks(self) -> int:
+        return len(self._chunks)
+
     def of_chunks(self, chunks: list[str]) -> list[str]:
         new = [chunk for chunk in dict.fromkeys(chunks) if chunk not in self._chunks]
         self._chunks.update(zip(new, (one.strip(" ") for one in self._stage(new)), strict=True))

@@ -19,6 +19,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "UTF-16-LE",
     codecs.BOM_UTF16_BE: "UTF-16-BE",
 }
+_MOST_ZEROS = 4  # an export may leave a few
 _REMEDY = "Save it as UTF-8. For a corpus you can also name its encoding, as in --encoding cp1252."
 
 
@@ -52,7 +53,8 @@ def open_text(
         file.read(len(encoding.mark))
         try:
             # UTF-16 without its mark can be valid UTF-8, with a zero between the letters.
-            if "\0" in file.peek(200)[:200].decode(encoding.name, "ignore"):
+            start = file.peek(200)[:200].decode(encoding.name, "ignore")
+            if len(list(filter(None, start.split("\0")))) > _MOST_ZEROS:
                 raise InputError(
                     f"{path} is not {encoding.name} text: it has zero bytes. {_REMEDY}"
                 )

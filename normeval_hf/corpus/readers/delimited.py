@@ -57,10 +57,11 @@ class Delimited(TextFile):
         while lines := file.readlines(BLOCK_CHARACTERS):
             more: list[str] = []  # the rest of the quoted cell in which the block may end
             reader = self._dialect.reader(chain(lines, _noted(file, more)))
-            rows, ends, last_line = [], [0], len(lines)
+            rows: list[Row] = []
+            ends, last_line = [0], len(lines)
             try:
                 for row in reader:
-                    rows.append(row)
+                    rows.append(tuple(row))  # so many lists would keep the collector busy
                     ends.append(reader.line_num)
                     if reader.line_num >= last_line:
                         break
@@ -151,7 +152,7 @@ def _with_texts(rows: list[Row], lines: list[str], ends: list[int]) -> _Records:
         else:
             long[index] = lines[start:stop]
             texts.append("".join(long[index]))
-            rows[index] = [cell.replace("\r\n", "\n") for cell in rows[index]]
+            rows[index] = tuple(cell.replace("\r\n", "\n") for cell in rows[index])
     return _Records(rows, texts, long)
 
 

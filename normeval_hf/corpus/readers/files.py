@@ -105,7 +105,7 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
     if sum("\t" in line.strip() for line in lines) > len(lines) / 2:
         return "\t"
     separator = dialect.find_separator(lines, "\t;,", known)
-    if suffix in (".tsv", ".tab") or hints.header or hints.highest_number > 1:
+    if suffix in (".tsv", ".tab") or hints.header or hints.is_table:
         return separator or "\t"
     has_header = (
         separator is not None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +26,7 @@ class Grid:
     def __init__(self, head: list[Row], source: str, hints: Hints) -> None:
         self._source, self._head = source, head
         self._start = _start(head, source, hints)
-        self._header = head[self._start.row] if self._start.is_header else None
+        self._header = tuple(head[self._start.row]) if self._start.is_header else None
         self.rows_above = self._start.row + self._start.is_header  # titles and the header
         widths = Counter(len(row) for row in head[self._start.row :] if filled(row))
         self.width = len(self._header) if self._header else widths.most_common(1)[0][0]
@@ -40,15 +41,15 @@ class Grid:
         return self._start.row + 1 if self._header else False
 
     def table(self, rows: list[Row]) -> pa.Table:
-        """The next rows of data. Empty ones stay, so that row numbers keep their meaning."""
+        """The next rows of data, as tuples. Empty ones stay, so that rows keep their numbers."""
         first_number = self.rows_above + self._rows + 1
         self._rows += len(rows)
         self._cells += sum(map(len, rows))
         check_size(self._source, self.width, self._rows, self._cells)
         if set(map(len, rows)) != {self.width} or self._header in rows:
             rows = [self._fitted(row, number) for number, row in enumerate(rows, first_number)]
-        columns = [pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)]
-        return pa.table(columns, self.names)
+        columns = (list(map(itemgetter(index), rows)) for index in range(self.width))
+        return pa.table([pa.array(cells, pa.large_string()) for cells in columns], self.names)
 
     def _fitted(self, row: Row, number: int) -> Row:
         if row == self._header and self.width > 1:  # as when files are joined end to end

@@ -110,7 +110,7 @@ def is_passages_or_queries(path: Path) -> bool:
 
 def open_texts(path: Path, hints: Hints) -> TableFile:
     """Passages or queries. With no header, a row is an id and a text."""
-    hints = applicable(replace(hints, names=(*_IDS, *_TEXTS), highest_number=2), path)
+    hints = applicable(replace(hints, names=(*_IDS, *_TEXTS), is_table=True), path)
     file = open_table(path, hints)
     if isinstance(file, Delimited) and set(map(key, file.column_names)).isdisjoint(_TEXTS):
         file = open_table(path, replace(hints, header=False))

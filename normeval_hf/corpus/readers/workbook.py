@@ -140,7 +140,7 @@ def _as_texts(values: Iterable[Any]) -> list[str]:
 
 def _padded(row: Row, width: int) -> Row:
     """A sheet leaves out the empty cells that end a row. Notes beside the table are not read."""
-    return [*row[:width], *[""] * (width - len(row))]
+    return (*row[:width], *[""] * (width - len(row)))
 
 
 def _choose(sheets: dict[str, Any], hints: Hints, path: Path) -> str:
