@@ -24,7 +24,7 @@ from normeval_hf.report.report import Report
 from normeval_hf.shipping.files import FitsOnlyCsv, apply_to_file
 
 from . import offer, serving
-from .uploads import read_upload
+from .uploads import by_its_name, read_upload
 
 EXTRAS = {"Each step's share": "ablate", "Learning curve": "curve"}
 
@@ -127,11 +127,12 @@ def _normalized(upload: Upload, pipeline: Pipeline, recipe: Recipe, stem: Path) 
     """In the upload's format or, where that would lose something, as CSV."""
     source = Path(upload.path)
     target = Path(f"{stem}{source.suffix}")
-    try:
-        apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
-    except FitsOnlyCsv:
-        target = Path(f"{stem}.csv")
-        apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
+    with by_its_name(source):
+        try:
+            apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
+        except FitsOnlyCsv:
+            target = Path(f"{stem}.csv")
+            apply_to_file(pipeline, recipe.options(), source, target, upload.reading)
     return target
 
 

@@ -3,14 +3,13 @@
 import functools
 import html
 import logging
-import re
 from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
-import msgspec
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.core.messages import worded
 from normeval_hf.report.report import Report
 
 MAX_UPLOAD_MB = 20
@@ -37,17 +36,15 @@ textarea { text-align: start !important; unicode-bidi: plaintext; }
 .problem { background: rgba(224, 82, 92, .16); }
 @media (max-width: 640px) { .gradio-container .main { padding: 10px !important; } }
 """
-_PAGE_WORDS = {
-    r"--(text|label|lemma)-column": r"the \1 column box",
-    r", or --header with the number of its row": "",
-    r"For a corpus you can also name its encoding, .*": "Or choose its encoding below.",
-    r"--(no-)?header": "choose under First row",
-    r"--sheet": "the sheet box",
-    r", which also takes none": "",
-    r" ?Fetch it by hand.*": "",
-    r"; if that script is meant, .*": ".",
-    r",? or give a tokenizer: .*": ".",
-    r"/\S*/[0-9a-f]{40,}/": "",  # where this server keeps an upload
+# The page's name for an option, with the value that a message suggests for it.
+_CONTROLS: dict[tuple[str, object], str] = {
+    ("text_column", None): "the Text column box",
+    ("label_column", None): "the Label column box",
+    ("label_column", False): "“(none)” in the Label column box",
+    ("sheet", None): "the Sheet box",
+    ("encoding", "cp1252"): "the Encoding box",
+    ("header", True): "“Names” under First row",
+    ("header", False): "“Data” under First row",
 }
 
 
@@ -74,11 +71,12 @@ def launch(page: gr.Blocks, **where: Any) -> None:
         raise InputError("The app could not open its port. Choose another with --port.") from error
 
 
-def page_words(text: str) -> str:
-    """A message that was written for the command, as it applies here."""
-    for pattern, words in _PAGE_WORDS.items():
-        text = re.sub(pattern, words, text)
-    return text
+def _control(option: str, value: object) -> str | None:
+    return _CONTROLS.get((option, value))
+
+
+def page_words(message: str) -> str:
+    return worded(message, _control)
 
 
 def in_plain_words(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -87,7 +85,7 @@ def in_plain_words(function: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return function(*arguments)
         except InputError as error:
-            raise InputError(page_words(str(error))) from None
+            raise InputError(page_words(error.message)) from None
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
             raise InputError("Something went wrong on the server.") from None
@@ -109,8 +107,7 @@ def plain_errors(handler: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def reworded(report: Report) -> Report:
-    notices = list(map(page_words, report.notices))
-    return Report(msgspec.structs.replace(report.summary, notices=notices), report.details())
+    return report.worded(_control)
 
 
 def check_typed(*texts: str) -> None:

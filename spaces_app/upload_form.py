@@ -124,8 +124,8 @@ def _inspect(upload: str | None, sheet: str | None, header: str, encoding: str) 
 
 
 def _preview(sheet: Sheet, name: str) -> str:
-    how = " ".join([reading_line(sheet.format, {}), *sheet.notices])
-    return render_table(_head(sheet.table, name)) + message(serving.page_words(how), "remark")
+    how = " ".join([reading_line(sheet.format, {}), *map(serving.page_words, sheet.notices)])
+    return render_table(_head(sheet.table, name)) + message(how, "remark")
 
 
 def _head(table: pa.Table, name: str) -> Grid:

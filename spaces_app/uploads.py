@@ -1,5 +1,7 @@
 """A visitor's file as a table, within the Space's limits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,10 +21,20 @@ _TOO_MANY = (
 _TOO_BIG = f"The file unpacks to over this page's limit of {MAX_UNPACKED_MB} MB."
 
 
+@contextmanager
+def by_its_name(upload: Path) -> Iterator[None]:
+    """An error does not tell the visitor where this server keeps their file."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.message.with_renamed(str(upload), upload.name)) from None
+
+
 def read_upload(upload: str, reading: Reading) -> Sheet:
     path = Path(upload)
-    check_size(path)
-    sheet = open_file(path, reading).read(MAX_ROWS)
+    with by_its_name(path):
+        check_size(path)
+        sheet = open_file(path, reading).read(MAX_ROWS)
     table = sheet.table
     if table.num_rows > MAX_ROWS:
         raise InputError(_TOO_MANY)

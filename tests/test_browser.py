@@ -178,7 +178,7 @@ def test_an_upload_has_a_preview_and_errors_stay_in_the_pages_words(page, tmp_pa
     upload(page, tmp_path / "a.csv")
     expect(page.locator("#preview")).to_contain_text("a.csv: 2 rows")
     button(page, "Compare").click()
-    expect(page.locator("#compare-status")).to_contain_text("Choose with the text column box")
+    expect(page.locator("#compare-status")).to_contain_text("Choose with the Text column box")
     box(page, "Data").check()
     expect(page.locator("#preview")).to_contain_text("a.csv: 3 rows")
     assert page.locator("#preview img").count() == 0
@@ -188,7 +188,7 @@ def test_the_preview_asks_for_the_encoding_and_keeps_the_label(page, tmp_path):
     rows = "left,right,Label\nthe caf\xe9s,red cats,a\nblue dogs,old mice,b\n"
     (tmp_path / "a.csv").write_bytes(rows.encode("cp1252"))
     upload(page, tmp_path / "a.csv")
-    expect(page.locator("#preview")).to_contain_text("choose its encoding")
+    expect(page.locator("#preview")).to_contain_text("the Encoding box")
     pick(page, "Encoding", "Windows-1252 (Western)")
     expect(page.locator("#preview")).to_contain_text("the cafés")
     expect(page.locator("#preview")).to_contain_text("Which column is the text?")

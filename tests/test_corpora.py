@@ -101,7 +101,7 @@ def test_unlabelled_rows_are_counted_and_kept(data):
 )
 def test_a_failed_download_leaves_no_cache_and_names_the_file(mirror, pinned, tmp_path, damage):
     mirror(lambda request: damage(pinned(request)))
-    with pytest.raises(InputError, match=r"xquad\.en\.json.*by hand from https://.*--data-dir"):
+    with pytest.raises(InputError, match=r"xquad\.en\.json.*by hand from https://.*data_dir"):
         load_corpus("xquad")
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
     mirror(pinned)

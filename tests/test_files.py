@@ -158,7 +158,7 @@ def test_the_sentiment_workbook_needs_no_column_names(data):
         (
             "a.csv",
             "left,right\none two,three four\nfive six,seven eight\n",
-            "--text-column from: 'left', 'right'",
+            "text_column. The columns are: 'left', 'right'",
         ),
         ("a.csv", "text,label\nfine,x\nwell, well,x\n", "row 3 has 3 cells"),
         ("a.csv", 'text,label\nfine,x\n"open,x\nmore,y\n', "line 3 has a stray quote"),
@@ -179,7 +179,7 @@ def test_bad_files_name_the_cause(tmp_path, name, content, cause):
 
 def test_sheets(tmp_path, monkeypatch):
     path = save_book(tmp_path / "a.xlsx", March=[("text",), ("one",)], April=[("text",), ("two",)])
-    with pytest.raises(InputError, match=r"'March', 'April'.*--sheet"):
+    with pytest.raises(InputError, match=r"'March', 'April'.*with sheet"):
         read(path)
     assert read(path, sheet="april")[0] == ["two"]
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)

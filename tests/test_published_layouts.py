@@ -45,7 +45,7 @@ def test_another_encoding_must_be_named(tmp_path, name, encoding):
     text = "Łukasz naps." if encoding == "cp1250" else "Luke naps."
     saved(tmp_path, name, f"{text}\n".encode(encoding))
     source = tmp_path / name.partition("/")[0]
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding='cp1252'"):
         read(source)
     assert read(source, encoding=encoding)[0] == [text]
     for wrong in ("cp-none", "base64", 5):

@@ -9,7 +9,7 @@ import datasets
 import openpyxl
 import pandas as pd
 import pytest
-from conftest import words_in
+from conftest import python, words_in
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -240,7 +240,12 @@ def test_the_regression_gate(data, command):
 
 @pytest.mark.parametrize("pickler", ["cloudpickle", "dill"])
 def test_a_script_function_that_names_the_package_reaches_workers(pickler):
-    library, script = pytest.importorskip(pickler), {"__name__": "__main__"}
-    exec("import normeval_hf\ndef stem(x): return normeval_hf.normalize(x, 'porter')", script)
-    how = {"recurse": True} if pickler == "dill" else {}
-    assert library.loads(library.dumps(script["stem"], **how))(["cats"]) == ["cat"]
+    script = f"""
+import normeval_hf, {pickler} as pickler
+def stem(texts): return normeval_hf.normalize(texts, "porter")
+normeval_hf.load("cr")
+print(normeval_hf.compare("sample", "porter+repair", language="en", metrics="anld,mpd", repeats=1))
+how = {{"recurse": True}} if pickler.__name__ == "dill" else {{}}
+print(pickler.loads(pickler.dumps(stem, **how))(["cats"]))
+"""
+    assert python("-c", script).stdout.endswith("['cat']\n")

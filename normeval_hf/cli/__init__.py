@@ -10,8 +10,10 @@ from contextlib import contextmanager, suppress
 from pkgutil import resolve_name
 
 from normeval_hf.cli.arguments import parser
+from normeval_hf.cli.wording import as_flag
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.core.escaping import plain
+from normeval_hf.core.messages import worded
 
 _QUIET = {
     "TRANSFORMERS_VERBOSITY": "error",
@@ -40,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except InputError as error:
-        return _stop(str(error), 2)
+        return _stop(worded(error.message, as_flag), 2)
     except OSError as error:
         return _stop(f"{cause(error)}{f': {error.filename}' if error.filename else ''}.", 2)
     except MemoryError:

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from normeval_hf.cli.inputs import refuse_overwriting
+from normeval_hf.cli.wording import as_flag
 from normeval_hf.core.errors import InputError, counted
 from normeval_hf.core.escaping import plain
+from normeval_hf.core.messages import worded
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.reading import Reading
 from normeval_hf.normalizers.building import rebuilt
@@ -41,6 +43,6 @@ def apply(
             pipeline = Chooser(None, options).pipeline(normalizer)
         applied = apply_to_file(pipeline, options, source, output, Reading(**reading))
         for line in (*applied.notices, *pipeline.notices):
-            print(plain(line))
+            print(plain(worded(line, as_flag)))
         changes = f"{applied.changed:,} of {counted(applied.cells, 'cell')} with text changed"
         print(plain(f"Wrote {output}: {changes}."))

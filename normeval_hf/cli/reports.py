@@ -12,6 +12,7 @@ import normeval_hf
 from normeval_hf.cli.bars import progress_on_stderr
 from normeval_hf.cli.inputs import check_not_inputs, refuse_overwriting
 from normeval_hf.cli.study_file import read_study
+from normeval_hf.cli.wording import as_flag
 from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import as_json, plain
 from normeval_hf.core.writing import write_whole
@@ -40,6 +41,7 @@ class _Delivery:
 
     def __call__(self, result: Report | Study) -> None:
         """Every destination is tried, so that one full disk or closed pipe loses nothing else."""
+        result = result.worded(as_flag)
         problems, places = [], [(result.save, output) for output in self.outputs]
         for save, place in places + ([(result.save_paper, self.paper)] if self.paper else []):
             try:

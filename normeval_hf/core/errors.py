@@ -5,11 +5,17 @@ import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from normeval_hf.core.messages import Message, Remedy
+
 _UNWRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.ENOTDIR, errno.EEXIST)
 
 
 class InputError(ValueError):
     """The input or an option is wrong; the message names the cause."""
+
+    def __init__(self, *sentences: str | Remedy) -> None:
+        self.message = Message(*sentences)
+        super().__init__(self.message)
 
 
 class NotApplicable(InputError):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from normeval_hf.core.errors import InputError
 
@@ -35,6 +35,9 @@ Watcher = Callable[[Step], None]
 
 @dataclass
 class _Meter:
+    # Not a global: `Dataset.map` pickles those of an editable install, and this does not pickle.
+    current: ClassVar[ContextVar["_Meter | None"]] = ContextVar("meter", default=None)
+
     watcher: Watcher | None
     start: float = 0
     done: float = 0
@@ -55,25 +58,22 @@ def _within(outer: str, inner: str) -> str:
     return ": ".join(filter(None, [outer, inner]))
 
 
-_meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
-
-
 @contextmanager
 def watched(watcher: Watcher | None) -> Iterator[None]:
     """With no watcher of its own, a run is a part of the one around it."""
     if watcher is not None and not callable(watcher):
         raise InputError("progress must be a function, which is called with each step.")
-    token = _meter.set(_Meter(watcher, monotonic()) if watcher else _meter.get())
+    token = _Meter.current.set(_Meter(watcher, monotonic()) if watcher else _Meter.current.get())
     try:
         yield
     finally:
-        _meter.reset(token)
+        _Meter.current.reset(token)
 
 
 @contextmanager
 def part(share: float, subject: str = "") -> Iterator[None]:
     """The next share of the part that is under way."""
-    meter = _meter.get() or _Meter(None)
+    meter = _Meter.current.get() or _Meter(None)
     outer = meter.end, meter.width, meter.subject
     meter.width *= share
     meter.end, meter.subject = (
@@ -90,7 +90,7 @@ def part(share: float, subject: str = "") -> Iterator[None]:
 @contextmanager
 def waiting(title: str) -> Iterator[None]:
     """Work that is done once, such as loading a model, and so says nothing of the pace."""
-    meter = _meter.get() or _Meter(None)
+    meter = _Meter.current.get() or _Meter(None)
     spent = monotonic() - meter.start
     meter.show(title)
     try:
@@ -101,7 +101,7 @@ def waiting(title: str) -> Iterator[None]:
 
 def reach(share: float, title: str) -> None:
     """So much of the part that is under way is done."""
-    if meter := _meter.get():
+    if meter := _Meter.current.get():
         meter.done = max(meter.done, meter.end - (1 - share) * meter.width)
         meter.show(title)
 

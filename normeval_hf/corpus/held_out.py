@@ -51,7 +51,7 @@ def with_test_set(
         if test.labels is None:
             raise InputError("It has no labels. Give a table with them, or (texts, labels).")
     except InputError as error:
-        raise InputError(f"test_set: {error}") from error
+        raise InputError("test_set:", error.message) from error
     blank = pa.repeat(pa.scalar("", pa.large_string()), len(test.texts))
     return replace(
         train,

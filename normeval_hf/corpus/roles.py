@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.corpus.headings import (
     FOLDER,
     LABEL_NAMES,
@@ -44,7 +45,9 @@ class Roles:
     def require_text(self, table: pa.Table) -> str:
         if "text" not in self.columns:
             raise InputError(
-                f"Which column is the text? Choose with --text-column from: {listed(table)}."
+                "Which column is the text?",
+                Remedy("Choose with {option}.", "text_column"),
+                f"The columns are: {listed(table)}.",
             )
         return self.columns["text"]
 
@@ -84,8 +87,11 @@ def find_roles(
         columns["label"] = label
         if key(label) not in LABEL_NAMES[:2]:
             notices.append(
-                f"Guessed that the column {label!r} is the label. If not, choose with "
-                "--label-column, which also takes none."
+                Message(
+                    f"Guessed that the column {label!r} is the label.",
+                    Remedy("Choose another with {option}.", "label_column"),
+                    Remedy("If there is no label, say so with {option}.", "label_column", False),
+                )
             )
     if "queries" in table.column_names and "queries" not in columns.values():
         columns["queries"] = "queries"

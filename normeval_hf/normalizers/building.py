@@ -5,6 +5,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.messages import Remedy
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.readers.word_table import read_terms
@@ -101,8 +102,8 @@ def rebuilt(recipe: Recipe, allow_code: bool, options: Options) -> tuple[Step, .
     code = [one.step for one in recipe.steps if one.step.startswith("python:")]
     if code and not allow_code:
         raise InputError(
-            f"This normalizer would run {code[0][:200]}. If you trust that, load it with "
-            "allow_code=True, or apply it with --allow-code."
+            f"This normalizer would run {code[0][:200]}.",
+            Remedy("If you trust that, load or apply it with {option}.", "allow_code", True),
         )
     return tuple(_rebuilt(one, options) for one in recipe.steps)
 

@@ -38,6 +38,16 @@ class Pipeline:
     def repair(self) -> Keep | None:
         return next((step for step in self.steps if isinstance(step, Keep) and step.learned), None)
 
+    @property
+    def learns(self) -> bool:
+        """Whether a step learns from labelled rows."""
+        return any(map(_learns, self.steps))
+
+    @property
+    def fixed_steps(self) -> tuple[Step, ...]:
+        """Those that do not learn."""
+        return tuple(step for step in self.steps if not _learns(step))
+
     def before(self, step: Step) -> "Pipeline":
         return replace(self, steps=self.steps[: self.steps.index(step)])
 

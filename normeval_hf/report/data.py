@@ -104,7 +104,9 @@ class Details(Struct, frozen=True):
 def saved(summary: Summary, details: Details) -> dict[str, Any]:
     results = {name: result.flat() for name, result in summary.results.items()}
     whole = msgspec.structs.asdict(summary) | {"results": results} | msgspec.structs.asdict(details)
-    return json.loads(json.dumps(msgspec.to_builtins(whole)))  # lists for tuples, as in the file
+    return json.loads(
+        json.dumps(msgspec.to_builtins(whole, enc_hook=str))
+    )  # lists for tuples, as in the file
 
 
 def restored(data: dict[str, Any]) -> tuple[Summary, Details]:

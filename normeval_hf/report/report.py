@@ -11,6 +11,7 @@ import msgspec
 
 from normeval_hf.core.errors import InputError, cause, unknown
 from normeval_hf.core.escaping import as_json, spreadsheet
+from normeval_hf.core.messages import Wording, worded
 from normeval_hf.core.options import Options
 from normeval_hf.core.writing import write_whole
 from normeval_hf.normalizers.pipeline import Pipeline
@@ -42,6 +43,13 @@ class Report(Document):
                 self._details = self._details()  # which lets go of the corpus
             return self._details
 
+    def worded(self, wording: Wording) -> "Report":
+        """With its notices in the words of another interface than Python."""
+        notices = [worded(notice, wording) for notice in self.summary.notices]
+        failures = {name: worded(why, wording) for name, why in self.summary.failures.items()}
+        summary = msgspec.structs.replace(self.summary, notices=notices, failures=failures)
+        return Report(summary, self.details, self._fitted)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self.summary, self.details())
 
@@ -72,7 +80,7 @@ class Report(Document):
 
     @property
     def notices(self) -> list[str]:
-        return list(self.summary.notices)
+        return list(map(str, self.summary.notices))
 
     @property
     def results(self) -> dict[str, dict[str, Any]]:
@@ -84,7 +92,7 @@ class Report(Document):
 
     @property
     def failures(self) -> dict[str, str]:
-        return dict(self.summary.failures)
+        return {name: str(why) for name, why in self.summary.failures.items()}
 
     def to_dict(self) -> dict[str, Any]:
         return saved(self.summary, self.details())

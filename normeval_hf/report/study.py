@@ -9,6 +9,7 @@ import msgspec
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.escaping import as_json
+from normeval_hf.core.messages import Wording, worded
 from normeval_hf.report.data import Summary
 from normeval_hf.report.document import Document, read_saved
 from normeval_hf.report.report import Report
@@ -40,9 +41,15 @@ class Study(Document):
         reports = {n: Report.from_dict(one, f"{n} in {path}") for n, one in saved.reports.items()}
         return cls(reports, saved.failures)
 
+    def worded(self, wording: Wording) -> "Study":
+        """With its notices in the words of another interface than Python."""
+        reports = {name: report.worded(wording) for name, report in self.reports.items()}
+        return Study(reports, {name: worded(why, wording) for name, why in self.failures.items()})
+
     def to_dict(self) -> dict[str, Any]:
         reports = {name: report.to_dict() for name, report in self.reports.items()}
-        return {"format": FORMAT, "failures": dict(self.failures), "reports": reports}
+        failures = {name: str(why) for name, why in self.failures.items()}
+        return {"format": FORMAT, "failures": failures, "reports": reports}
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each corpus and normalizer."""

@@ -40,6 +40,11 @@ class Pair:
             self.kept, self.normalizer = self._fitted(rows)
         self.normalized = self._output(self.normalizer)
 
+    @property
+    def was_fitted_here(self) -> bool:
+        """Then a task must fit it again on each training part, with `trained_on`."""
+        return self.unrepaired is not None
+
     def _fitted(self, rows: np.ndarray) -> tuple[list[Kept], Pipeline]:
         assert self.unrepaired is not None
         forms = self.unrepaired.forms

@@ -93,7 +93,7 @@ class Panel:
             except InputError as error:
                 if one.name == self.original.options.baseline:
                     raise
-                run.failures[one.name] = str(error)
+                run.failures[one.name] = error.message
             except KeyboardInterrupt:
                 if not run.scored:
                     raise
@@ -101,7 +101,7 @@ class Panel:
                 run.interrupted = True
                 break
         if not run.scored:
-            raise InputError(" ".join(dict.fromkeys(run.failures.values())))
+            raise InputError(*dict.fromkeys(run.failures.values()))
         return run
 
     def _ablated(self, normalizers: list[Pipeline]) -> list[Pipeline]:

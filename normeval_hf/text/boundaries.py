@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from normeval_hf.core.errors import InputError, row_at
+from normeval_hf.core.messages import Remedy
 from normeval_hf.text.tokenized import TokenizedTexts
 
 # Scripts written without spaces, and a mean "word" length that segmented text stays well below.
@@ -30,5 +31,6 @@ def check_words(side: TokenizedTexts, rows: np.ndarray | None = None) -> None:
             row = first if rows is None else int(rows[first])
             raise InputError(
                 f"The text is {name} with no word boundaries, as in {row_at(row)}. Put spaces "
-                "between the words, or give a tokenizer: a function from a text to its words."
+                "between the words.",
+                Remedy("In Python, {option} can also be a function that finds words.", "tokenizer"),
             )

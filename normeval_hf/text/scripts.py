@@ -5,6 +5,7 @@ import regex
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.language_tags import usual_script
+from normeval_hf.core.messages import Remedy
 from normeval_hf.text.tokenized import Tokenized
 
 _WORDS = 1000  # the most frequent ones decide
@@ -51,4 +52,7 @@ def check_script(texts: Tokenized, language: str | None, script: str | None) -> 
     if foreign <= written:
         return fact
     tag = f"{language}-{code if name != 'another' else 'Xxxx'}"
-    raise InputError(f"{fact} Check the language; if that script is meant, say so as in {tag!r}.")
+    raise InputError(
+        f"{fact} Check the language.",
+        Remedy("If that script is meant, say so with {option}.", "language", tag),
+    )

@@ -11,6 +11,7 @@ import pooch
 
 from normeval_hf import __version__
 from normeval_hf.core.errors import InputError, cause, check_cache
+from normeval_hf.core.messages import Remedy
 from normeval_hf.core.names import fingerprint
 
 MIRROR = "NORMEVAL_HF_MIRROR"  # if set, replaces the scheme and host of every source
@@ -39,7 +40,8 @@ def get(url: str) -> bytes:
 def fetch(remote: Remote, cache: Path) -> Path:
     if remote.url is None:
         raise InputError(
-            f"{remote.name} has no public source. Give a folder with it as --data-dir."
+            f"{remote.name} has no public source.",
+            Remedy("Give a folder that has it as {option}.", "data_dir"),
         )
 
     def download(url: str, path: str, _: object) -> None:
@@ -54,7 +56,11 @@ def fetch(remote: Remote, cache: Path) -> Path:
     except (OSError, ValueError, LookupError, TypeError) as error:
         check_cache(error)
         raise InputError(
-            f"Could not download {remote.name} ({cause(error)}). Fetch it by hand from "
-            f"{remote.url}, save it as FOLDER/{remote.name}, and give --data-dir FOLDER "
-            "(data_dir in Python)."
+            f"Could not download {remote.name} ({cause(error)}).",
+            Remedy(
+                f"Fetch it by hand from {remote.url}, save it as FOLDER/{remote.name}, and give "
+                "{option}.",
+                "data_dir",
+                "FOLDER",
+            ),
         ) from error

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.messages import Message, Remedy
 
 _MARKS = {
     codecs.BOM_UTF8: "UTF-8",
@@ -20,7 +21,10 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "UTF-16-BE",
 }
 _MOST_ZEROS = 4  # an export may leave a few
-_REMEDY = "Save it as UTF-8. For a corpus you can also name its encoding, as in --encoding cp1252."
+_REMEDY = Message(
+    "Save it as UTF-8.",
+    Remedy("For a corpus you can also name its encoding, as with {option}.", "encoding", "cp1252"),
+)
 
 
 @dataclass(frozen=True)
@@ -55,13 +59,11 @@ def open_text(
             # UTF-16 without its mark can be valid UTF-8, with a zero between the letters.
             start = file.peek(200)[:200].decode(encoding.name, "ignore")
             if len(list(filter(None, start.split("\0")))) > _MOST_ZEROS:
-                raise InputError(
-                    f"{path} is not {encoding.name} text: it has zero bytes. {_REMEDY}"
-                )
+                raise InputError(f"{path} is not {encoding.name} text: it has zero bytes.", _REMEDY)
             yield TextIOWrapper(file, encoding.name, newline=newline)
         except UnicodeError as error:
             raise InputError(
-                f"{path} is not {encoding.name} text{_near(error)}. {_REMEDY}"
+                f"{path} is not {encoding.name} text{_near(error)}.", _REMEDY
             ) from None
 
 

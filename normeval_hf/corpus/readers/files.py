@@ -136,4 +136,4 @@ def as_file(path: Path) -> Iterator[Path]:
         try:
             yield copy
         except InputError as error:
-            raise InputError(str(error).replace(str(copy), "The input")) from None
+            raise InputError(error.message.with_renamed(str(copy), "The input")) from None

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, counted
+from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.corpus.columns import has_text, joined_tables
 from normeval_hf.corpus.headings import known_names
 from normeval_hf.corpus.readers.header import Row, Start, filled, find_start
@@ -72,13 +73,18 @@ class Grid:
         first = ", ".join(self._head[start.row]).strip(", ")[:40]
         if start.is_guess and start.is_header:
             notices.append(
-                f"Guessed that {first!r} is the header of {source}. If not: --no-header, or "
-                "--header with the number of its row."
+                Message(
+                    f"Guessed that {first!r} is the header of {source}.",
+                    Remedy("If it is data, say so with {option}.", "header", False),
+                    Remedy("If another row is the header, give its number to {option}.", "header"),
+                )
             )
         elif start.is_guess:
             notices.append(
-                f"{source} seems to have no header, so its columns are named 1, 2, … If {first!r} "
-                "is one: --header."
+                Message(
+                    f"{source} seems to have no header, so its columns are named 1, 2, …",
+                    Remedy("If its first row is one, say so with {option}.", "header", True),
+                )
             )
         if repeats := self._repeated_headers:
             notices.append(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from normeval_hf.core.errors import InputError, counted
+from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus.columns import as_texts
 from normeval_hf.corpus.corpus import Corpus, Judgments
 from normeval_hf.corpus.headings import first_called, key, listed, titled_texts
@@ -95,7 +96,10 @@ class SearchFolder:
         if path := _of_split(self.queries, split):
             return path
         known = ", ".join(path.name for path in self.queries)
-        raise InputError(f"{self.path} has several files of queries: {known}. Choose with --split.")
+        raise InputError(
+            f"{self.path} has several files of queries: {known}.",
+            Remedy("Choose with {option}.", "split"),
+        )
 
 
 def is_passages_or_queries(path: Path) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus.headings import key, known_names
 from normeval_hf.corpus.labels import label_name
 from normeval_hf.corpus.readers.grid import Grid, head_of, without_empty_end
@@ -157,4 +158,6 @@ def _choose(sheets: dict[str, Any], hints: Hints, path: Path) -> str:
     for candidates in (used, named):
         if len(candidates) == 1:
             return candidates[0]
-    raise InputError(f"{path} has several sheets: {listed}. Choose one with --sheet.")
+    raise InputError(
+        f"{path} has several sheets: {listed}.", Remedy("Choose one with {option}.", "sheet")
+    )

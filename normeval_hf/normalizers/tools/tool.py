@@ -6,6 +6,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 
 from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.messages import Remedy
 from normeval_hf.core.options import Options
 from normeval_hf.normalizers.steps import Step
 
@@ -27,7 +28,8 @@ class Tool:
         name, language, offered = self.name, options.language, self.languages()
         if language is None and len(offered) > 1:
             raise InputError(
-                f"{name} needs the language (such as --language en); it is never guessed."
+                f"{name} needs the language, which is never guessed.",
+                Remedy("Give it, as with {option}.", "language", "en"),
             )
         if language is not None and language not in offered:
             raise InputError(f"{name} has no language {language!r}. It has: {', '.join(offered)}.")

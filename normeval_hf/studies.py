@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.compare import compare
+from normeval_hf.comparison import compare
 from normeval_hf.core.errors import InputError
+from normeval_hf.core.messages import Message
 from normeval_hf.core.names import numbered
 from normeval_hf.core.progress import Watcher, part, watched
 from normeval_hf.report.document import Interrupted
@@ -31,7 +32,7 @@ def study(
                     reports[name] = compare(**{"normalizers": normalizers, **given, **own})
                     reports[name].details()  # which lets go of the corpus
             except InputError as error:
-                failures[name] = str(error)
+                failures[name] = error.message
             except KeyboardInterrupt as stop:
                 reports |= {name: stop.report} if isinstance(stop, Interrupted) else {}
                 if not reports:
@@ -40,7 +41,7 @@ def study(
                 failures |= {one: "It was interrupted." for one in entries if one in left}
                 raise Interrupted(Study(reports, failures)) from None
     if not reports:
-        raise InputError(" ".join(f"{name}: {why}" for name, why in failures.items()))
+        raise InputError(*(Message(f"{name}:", why) for name, why in failures.items()))
     return Study(reports, failures)
 
 
