@@ -240,11 +240,14 @@ def test_the_regression_gate(data, command):
 
 @pytest.mark.parametrize("pickler", ["cloudpickle", "dill"])
 def test_a_script_function_that_names_the_package_reaches_workers(pickler):
+    """For an editable install, dill pickles the globals of every module that is loaded."""
     script = f"""
-import normeval_hf, {pickler} as pickler
+import importlib, pkgutil, normeval_hf, {pickler} as pickler
+for module in pkgutil.walk_packages(normeval_hf.__path__, "normeval_hf."):
+    if module.name.split(".")[1] not in ("__main__", "spaces_app"):
+        importlib.import_module(module.name)
 def stem(texts): return normeval_hf.normalize(texts, "porter")
-normeval_hf.load("cr")
-print(normeval_hf.compare("sample", "porter+repair", language="en", metrics="anld,mpd", repeats=1))
+normeval_hf.compare("sample", "porter+repair", language="en", metrics="anld,mpd", repeats=1)
 how = {{"recurse": True}} if pickler.__name__ == "dill" else {{}}
 print(pickler.loads(pickler.dumps(stem, **how))(["cats"]))
 """

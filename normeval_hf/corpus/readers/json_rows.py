@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,16 +24,20 @@ from normeval_hf.corpus.readers.table_file import (
 from normeval_hf.corpus.reading import Format, Hints
 
 Span = tuple[int, int]
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN is a missing value
 _ESCAPED = json.JSONEncoder().encode
 _UNESCAPED = json.JSONEncoder(ensure_ascii=False).encode
 _BEFORE_ITEM = re.compile(r"[\s,\[]*").match
 _KEY = re.compile(r'[\s,{]*+"((?:[^"\\]++|\\.)*+)"\s*:\s*').match
 
 
+@cache
+def _decoder() -> json.JSONDecoder:
+    return json.JSONDecoder(parse_constant=lambda _: None)  # NaN is a missing value
+
+
 def parse_json(text: str, place: str) -> Any:
     try:
-        return _DECODER.decode(text)
+        return _decoder().decode(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{place} is not valid JSON: {error}.") from None
 
@@ -137,11 +142,11 @@ def _value_spans(text: str, position: int) -> tuple[dict[str, Span], int]:
     """Where the value of each key of the next row stands, and where that row ends."""
     position = _next_item(text, position)
     if text[position] == '"':
-        _, end = _DECODER.raw_decode(text, position)
+        _, end = _decoder().raw_decode(text, position)
         return {"text": (position, end)}, end
     spans = {}
     while key := _KEY(text, position):
-        _, position = _DECODER.raw_decode(text, key.end())
+        _, position = _decoder().raw_decode(text, key.end())
         name = json.loads(f'"{key[1]}"') if "\\" in key[1] else key[1]
         spans[name] = key.end(), position
     return spans, text.index("}", position) + 1
@@ -151,6 +156,6 @@ def _changed_items(text: str, span: Span, items: list[str | None]) -> Iterator[t
     stop = span[0]
     for new in items:
         start = _next_item(text, stop)
-        old, stop = _DECODER.raw_decode(text, start)
+        old, stop = _decoder().raw_decode(text, start)
         if new is not None and new != old:
             yield (start, stop), new
