@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from normeval_hf.advice.verdict import judge, outcomes_of
 from normeval_hf.core import catalog
 from normeval_hf.core.options import Options
 from normeval_hf.core.progress import Watcher, part, waiting, watched
@@ -33,18 +32,20 @@ def compare(
     Other keywords are `Options`, or say what to read (`Reading`).
     """
     beside = {name: given.pop(name, None) for name in ("labels", "lemmas", "queries", "relevant")}
-    reading, requests = Reading.taken_from(given, beside["labels"]), requested(normalizers)
+    reading = Reading.taken_from(given, beside["labels"])
+    requests = requested(normalizers)
     options = Options.of_report(**given)
     metrics = in_order(list(options.metrics or catalog.metric_names()))
-    row_by_row = [beside["labels"], beside["lemmas"], options.groups, *(s for _, s in requests)]
-    check_same_order(corpus, *row_by_row)
+    specs = [spec for _, spec in requests]
+    check_same_order(corpus, beside["labels"], beside["lemmas"], options.groups, *specs)
 
     with watched(progress):
         with part(0), waiting("reading the corpus"):
             reading = training_part(corpus, reading, options.test_set)
-            how = reading, given.get("language"), columns_in(requests)
-            opened = open_corpus(corpus, *how).with_inputs(**beside, groups=options.groups)
-            opened = with_test_set(opened, corpus, options.test_set, *how)
+            language, outputs = given.get("language"), columns_in(requests)
+            opened = open_corpus(corpus, reading, language, outputs)
+            opened = opened.with_inputs(**beside, groups=options.groups)
+            opened = with_test_set(opened, corpus, options.test_set, reading, language, outputs)
             options = options.or_language(opened.language)
             options = replace(options, protected=read_terms(options.protected))
             chooser = Chooser(opened, options)
@@ -53,8 +54,7 @@ def compare(
             check_some_metric_runs(panel)
         run = panel.score_all(chooser.completed(pipelines, not requests, panel.asked))
 
-    task = panel.deciding_task(run)
-    report = assemble(panel, run, task, judge(outcomes_of(run, task, options.baseline), options))
+    report = assemble(panel, run)
     if run.interrupted:
         raise Interrupted(report)
     return report

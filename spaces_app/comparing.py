@@ -76,8 +76,11 @@ def run(
     else:
         offer.allow([str(source)], offer.corpora(), "corpus")
         offer.allow([language], (code for _, code in offer.languages(str(source))), "language")
-    settings["max_rows"] = rows if {"irs", "ses", "aes", "mpd"} & set(metrics) else None
-    chosen = [*normalizers, *["+".join(steps)] * bool(steps), *(f"column:{one}" for one in ready)]
+    settings["max_rows"] = rows
+    chosen = list(normalizers)
+    if steps:
+        chosen.append("+".join(steps))
+    chosen += [f"column:{column}" for column in ready]
     if not (metrics and chosen):
         raise InputError("Choose at least one normalizer and one metric.")
     corpus = Path(upload.path) if upload else source
@@ -89,9 +92,8 @@ def run(
     files = [folder / f"{stem}-report{suffix}" for suffix in SUFFIXES]
     for path in files:
         report.save(path)
-    recipes = {
-        n: one for n, one in report.details().normalizers.items() if not isinstance(one, str)
-    }
+    saved = report.details().normalizers
+    recipes = {name: recipe for name, recipe in saved.items() if isinstance(recipe, Recipe)}
     return report, Compared(list(map(str, files)), recipes, stem, upload)
 
 

@@ -45,6 +45,9 @@ _CONTROLS: dict[tuple[str, object], str] = {
     ("encoding", "cp1252"): "the Encoding box",
     ("header", True): "“Names” under First row",
     ("header", False): "“Data” under First row",
+    ("ablate", None): "“Each step's share”",
+    ("curve", None): "“Learning curve”",
+    ("curve", True): "“Learning curve”",
 }
 
 

@@ -77,14 +77,14 @@ def test_the_reason_says_why_an_interval_above_zero_is_not_enough(real):
     many = compare(real("cranfield"), tools, metrics="retrieval").recommendation
     assert "once corrected for the number of normalizers" in many["reason"]
     small = compare(real("cranfield"), "snowball", metrics="retrieval", margin=0.03).recommendation
-    assert "A gain counts from 0.03." in small["reason"]
+    assert "Gains below 0.03" in small["reason"]
 
 
 def test_the_reason_blames_no_correction_where_there_was_none(real):
     how = {"metrics": "mpd", "test": "wilcoxon", "folds": 5}  # whose p cannot reach 0.05
     report = compare(real("sib200", "bn"), "bangla-light", **how)
     assert report.results["bangla-light"]["mpd_low"] > 0
-    assert not re.search("once corrected|A gain counts", report.recommendation["reason"])
+    assert not re.search("once corrected|Gains below", report.recommendation["reason"])
 
 
 def test_a_search_report_names_the_word_behind_each_change():
@@ -172,7 +172,7 @@ def test_a_change_that_the_tokenizer_hides_is_not_measurable(sample):
         "undecided",
     )
     assert "Not measurable with this tokenizer" in report.recommendation["reason"]
-    assert "use exact" in " ".join(report.notices)
+    assert "tokenizer='exact'" in " ".join(report.notices)
     exact = compare(sample[0], "lower", tokenizer="exact", **how)
     assert exact.results["lower"]["cr"] > 1
     assert "measurable" not in repr(exact)
@@ -208,7 +208,7 @@ def test_a_treebank_names_the_most_accurate_and_shows_the_unchanged_text(real):
 def test_an_option_without_effect_is_named(sample):
     search = {"queries": sample[0][:30], "relevant": range(30), "metrics": "retrieval"}
     said = " ".join(compare(sample[0], "porter", representation="embeddings", **search).notices)
-    assert re.search("representation has no effect here.*as retriever", said)
+    assert re.findall(r"(\w+) has no effect", said) == ["representation"]
     fitted = LogisticRegression().fit([[0], [1]], [0, 1])
     how = {
         "labels": sample[2],

@@ -64,20 +64,20 @@ def test_formulas(trigrams):
     )
 
 
-def test_each_metric_opens_with_its_formula(trigrams):
+def test_each_metric_opens_with_its_formula():
     def formula(name, function=None):
         return getattr(catalog.metric_file(name, "score"), function or name)
 
     assert formula("cr")(12, 8) == 1.5
     assert formula("ses")(cr=1.5, irs=0.8) == pytest.approx(1.2)
     assert formula("aes")(cr=2, irs=1) == pytest.approx(2 / 3)
-    assert formula("anld")(["cats", "went"], ["cat", "go"]) == (1 / 4 + 1) / 2
+    distances = formula("anld", "distances")(["cats", "went"], ["cat", "go"])
+    assert formula("anld")(distances, np.ones(2), 2) == (1 / 4 + 1) / 2
     assert formula("divergence", "jsd")([1, 1, 0], [0, 1, 1]) == pytest.approx(0.5)
     assert formula("mpd")([0.5, 0.7], [0.6, 0.8]) == pytest.approx(0.1)
     assert formula("paice", "indices")(["go", "go", "gap"], ["g", "w", "g"]) == (1, 0.5)
-    assert formula("irs")(trigrams.encode(ORIGINAL), trigrams.encode(STEMS)) == pytest.approx(
-        score("irs", ORIGINAL, STEMS, encoder=trigrams)["irs"]
-    )
+    cosines = formula("irs", "cosines")([[1, 0], [1, 0]], [[2, 0], [3, 4]])
+    assert formula("irs")(cosines) == pytest.approx((1 + 3 / 5) / 2)
 
 
 def shuffled_column(texts):

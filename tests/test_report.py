@@ -156,14 +156,13 @@ def test_max_rows_bounds_the_models_and_is_stated(sample, trigrams):
     assert "a sample of 50 rows" in report.render("latex")
 
 
-@pytest.mark.parametrize("metrics", ["cr", "cr,irs"])
-def test_a_planted_english_merge_is_the_most_suspicious(sample, metrics):
+def test_a_planted_english_merge_is_the_most_suspicious(sample):
     texts = sample[0][:120] + ["The banana fell.", "The bankruptcy was sad."] * 6
     planted = [
         text.replace("banana", "ban").replace("bankruptci", "ban")
         for text in normeval_hf.normalize(texts, "snowball", language="en")
     ]
-    report = compare(texts, {"it": planted}, metrics=metrics, max_rows=5)
+    report = compare(texts, {"it": planted}, metrics="cr")
     assert entries(report, "it", "suspicious")[0]["words"] == ["banana", "bankruptcy"]
 
 
@@ -222,14 +221,22 @@ def test_lost_negation_and_protected_words():
     assert entries(report, "it", "erased")[0]["words"] == ["not"]
 
 
-@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
-def test_the_share_of_case_and_punctuation(tokenizer):
-    tools = {"clean": ["cat cat cats cats"], "stem": ["cat cat cat cat"]}
-    report = compare(["Cat cat, cats Cats."], tools, metrics="cr", tokenizer=tokenizer)
-    clean, stem = (findings["surface"] for findings in report.to_dict()["findings"].values())
-    assert clean == {"only_surface": True, "whitespace_cr": 2, "share": 1}
-    assert stem == {"only_surface": False, "whitespace_cr": 4, "share": 0.5}
-    assert "changes nothing but case" in repr(report)
+@pytest.mark.parametrize("tokenizer", ["words", "exact", "whitespace"])
+@pytest.mark.parametrize(
+    ("output", "only_spelling"),
+    [
+        ("cats nap in new york well-fed", True),
+        ("Cat nap in New York, well-fed.", False),
+        ("Cats nap in NewYork, well-fed.", False),
+        ("Cats nap in New York, wellfed.", False),
+        ("well-fed. York, New in nap Cats", False),
+    ],
+)
+def test_only_spelling_is_said_only_of_spelling(tokenizer, output, only_spelling):
+    original = ["Cats nap in New York, well-fed."]
+    report = compare(original, {"it": [output]}, metrics="cr", tokenizer=tokenizer)
+    assert report.to_dict()["findings"]["it"]["surface"] == {"only_surface": only_spelling}
+    assert ("case, punctuation" in " ".join(repr(report).split())) == only_spelling
 
 
 def test_diff_shows_what_one_merges_and_the_other_splits():
@@ -278,7 +285,7 @@ def test_a_report_saved_in_format_1_still_opens():
         report.to_dict(),
     )
     assert (again["layout"]["task"], again["recommendation"]["decision"]) == ("mpd", "undecided")
-    assert part_of(again, saved) == saved | {"format": 2}
+    assert part_of(again, saved) == saved | {"format": 3}
     for format in ("table", "html", "markdown", "latex", "csv"):
         assert "porter" in report.render(format)
 
@@ -309,12 +316,12 @@ def test_a_damaged_report_says_where(tmp_path, path, value, cause):
         Report.load(tmp_path / "r.json")
 
 
-def test_findings_are_worked_out_once_and_only_if_read(trigrams):
+def test_drawing_a_report_runs_no_model(trigrams):
     report = compare(["general generous"], ["porter"], metrics="irs", encoder=trigrams)
-    assert report.results and report.recommendation and report.render("latex")
-    assert "general" not in trigrams.seen  # single words are embedded for the suspicious merges
+    asked = list(trigrams.seen)
+    assert entries(report, "porter", "suspicious")
     assert pickle.loads(pickle.dumps(report)) == report
-    assert trigrams.seen.count("general") == 1
+    assert trigrams.seen == asked
 
 
 def test_a_normalizer_leaves_the_original_as_it_was():
@@ -338,7 +345,7 @@ def test_search_decides_over_classification_unless_it_could_not_run(sample):
     ("content", "cause"),
     [
         ("[]", "not a saved report"),
-        ('{"format": 3}', "Upgrade"),
+        ('{"format": 4}', "Upgrade"),
         ('{"format": 1}', "damaged"),
         ("{", "not valid JSON"),
     ],

@@ -1,3 +1,4 @@
+from normeval_hf.core.records import Weighting
 from normeval_hf.scoring.metric import Column, Metric, Score
 from normeval_hf.scoring.pair import Pair
 
@@ -15,7 +16,10 @@ def vrg(cr: float) -> float:
 
 
 class AlgorithmEffectiveness(Metric):
-    title, order, columns = "Algorithm Effectiveness Score", 35, (Column("aes", "AES", better=1),)
+    title = "Algorithm Effectiveness Score"
+    described = "harmonic mean of IRS and the share of the vocabulary saved (AES)"
+    order = 35
+    columns = (Column("aes", "AES", better=1),)
     uses = ("cr", "irs")
     takes = ("beta",)
     glossary = {
@@ -23,11 +27,10 @@ class AlgorithmEffectiveness(Metric):
         "vocabulary saved. Higher is better."
     }
 
-    def set_up(self) -> None:
-        self.settings["beta"] = f"{self.options.beta:g}"
-
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        return Score({"aes": aes(**used, beta=self.options.beta), "aes_vrg": vrg(used["cr"])})
+        beta = self.options.beta
+        numbers = {"aes": aes(used["cr"], used["irs"], beta), "aes_vrg": vrg(used["cr"])}
+        return Score(numbers, record=Weighting(beta))
 
 
 METRIC = AlgorithmEffectiveness

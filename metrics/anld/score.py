@@ -13,49 +13,54 @@ from normeval_hf.text.lexicon import NOTHING
 from .lists import details, listings
 
 
-def anld(words: Sequence[str], forms: Sequence[str]) -> float:
-    """ANLD = mean over distinct words of Levenshtein(word, form) ÷ len(word)."""
-    return float(distances(words, forms).mean())
-
-
 def distances(words: Sequence[str], forms: Sequence[str]) -> np.ndarray:
+    """Levenshtein(word, form) ÷ len(word), for each word and its form."""
     return cpdist(words, forms, scorer=Levenshtein.distance) / np.fromiter(map(len, words), int)
 
 
+def anld(distances: np.ndarray, shares: np.ndarray, vocabulary: int) -> float:
+    """ANLD = the mean distance over the distinct words.
+
+    A word with several forms has a distance to each, which counts by its share of the word's uses.
+    """
+    return fsum((shares * distances).tolist()) / vocabulary
+
+
 class Distortion(Metric):
-    title, order, columns = (
-        "Average Normalized Levenshtein Distance",
-        40,
-        (Column("anld", "ANLD", better=-1),),
-    )
+    title = "Average Normalized Levenshtein Distance"
+    described = "average normalized Levenshtein distance (ANLD)"
+    source = "kafi2025"
+    order = 40
+    columns = (Column("anld", "ANLD", better=-1),)
+    roles = {"distortion": columns[0]}
     takes = ("max_anld",)
     glossary = {
-        "ANLD": "Average normalized Levenshtein distance: the share of each word "
-        "that is rewritten. "
-        "Lower is gentler.",
-        "gate": (
-            "The safety gate passes if ANLD is at most max_anld. A downstream gain outranks it."
-        ),
+        "ANLD": "Average normalized Levenshtein distance: the share of each word that is "
+        "rewritten. Lower is gentler.",
+        "gate": "The safety gate passes if ANLD is at most max_anld. A downstream gain "
+        "outranks it.",
     }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        forms, spell = pair.forms, pair.forms.lexicon.spell
-        changed, distance = forms.span != forms.form, np.zeros(len(forms.word))
+        forms = pair.forms
+        spell = forms.lexicon.spell
+        changed = forms.span != forms.form
+        distance = np.zeros(len(changed))
         distance[changed] = distances(spell(forms.span[changed]), spell(forms.form[changed]))
-        # A word with several forms is shared among them by frequency.
-        share = forms.count / pair.original.counts[forms.word]
-
-        def mean_over_words(values: np.ndarray) -> float:
-            return fsum((share * values).tolist()) / pair.original.vocabulary
-
-        values = {
-            "anld": mean_over_words(distance),
-            "anld_changed": mean_over_words(changed),
-            "anld_deleted": mean_over_words(forms.form == NOTHING),
+        shares = forms.count / pair.original.counts[forms.word]
+        vocabulary = pair.original.vocabulary
+        numbers = {
+            "anld": anld(distance, shares, vocabulary),
+            "anld_changed": fsum(shares[changed].tolist()) / vocabulary,
+            "anld_deleted": fsum(shares[forms.form == NOTHING].tolist()) / vocabulary,
             "anld_inserted": forms.inserted / max(1, int(pair.normalized.counts.sum())),
             "anld_tokens": fsum((forms.count * distance).tolist()) / int(forms.count.sum()),
         }
-        return Score(values, partial(details, forms, distance), partial(listings, forms, distance))
+        return Score(
+            numbers,
+            details=partial(details, forms, distance),
+            listings=partial(listings, forms, distance),
+        )
 
 
 METRIC = Distortion

@@ -8,11 +8,15 @@ def cr(before: int, after: int) -> float:
 
 
 class CompressionRatio(Metric):
-    title, order, columns = "Compression Ratio", 10, (Column("cr", "CR"),)
+    title = "Compression Ratio"
+    described = "compression ratio (CR)"
+    source = "kafi2025"
+    order = 10
+    columns = (Column("cr", "CR"),)
+    roles = {"compression": columns[0]}
     glossary = {
-        "CR": (
-            "Compression ratio: distinct words before ÷ after. Higher merges more, for good or ill."
-        )
+        "CR": "Compression ratio: distinct words before ÷ after. Higher merges more, for good or "
+        "ill."
     }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:

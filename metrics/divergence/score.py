@@ -28,7 +28,10 @@ def _shares(counts: ArrayLike) -> np.ndarray:
 
 
 class DistributionShift(Metric):
-    title, order, columns = "Distribution shift", 50, (Column("divergence", "JSD", better=-1),)
+    title = "Distribution shift"
+    described = "Jensen–Shannon divergence of word frequencies (JSD)"
+    order = 50
+    columns = (Column("divergence", "JSD", better=-1),)
     glossary = {
         "JSD": "Jensen–Shannon divergence: how far word frequencies move, from 0 to 1. Lower is "
         "closer to the original."
@@ -37,7 +40,8 @@ class DistributionShift(Metric):
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         after = pair.normalized.counts
         before = padded(pair.original.counts, len(after))
-        before, after = before[before + after > 0], after[before + after > 0]
+        occurs = before + after > 0
+        before, after = before[occurs], after[occurs]
         smoothed = kl(before + _SMOOTHING, after + _SMOOTHING)
         return Score({"divergence": jsd(before, after), "divergence_kl": smoothed})
 

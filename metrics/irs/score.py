@@ -4,6 +4,7 @@ from math import fsum
 import numpy as np
 from numpy.typing import ArrayLike
 
+from normeval_hf.core.records import Embedding, Sampling
 from normeval_hf.core.significance import clustered_t, sampled_mean
 from normeval_hf.scoring.metric import (
     ENCODER_OPTIONS,
@@ -19,22 +20,28 @@ from normeval_hf.scoring.pair import Pair
 from .blocks import LEAST_ROWS, embedded_blocks, rows_needed, shuffled
 
 
-def irs(original: ArrayLike, normalized: ArrayLike) -> float:
-    """IRS = mean over rows of the cosine between the original's embedding and the normalized's."""
-    return float(cosines(original, normalized).mean())
-
-
 def cosines(original: ArrayLike, normalized: ArrayLike) -> np.ndarray:
-    """An emptied row has a vector of zeros, and scores 0."""
+    """Between each row's two embeddings. An emptied row has a vector of zeros, and scores 0."""
     lengths = np.linalg.norm(original, axis=1) * np.linalg.norm(normalized, axis=1)
     products = np.multiply(original, normalized).sum(axis=1)
-    return np.clip(products / np.maximum(lengths, 1e-30), -1, 1)
+    is_unchanged = np.equal(original, normalized).all(axis=1) & (lengths > 0)  # 1, with no rounding
+    return np.where(is_unchanged, 1, np.clip(products / np.maximum(lengths, 1e-30), -1, 1))
+
+
+def irs(cosines: np.ndarray) -> float:
+    """IRS = the mean of the rows' cosines."""
+    return fsum(cosines) / len(cosines)
 
 
 class InformationRetention(Metric):
-    title, order = "Information Retention Score", 20
+    title = "Information Retention Score"
+    described = "information retention score (IRS)"
+    source = "kafi2025"
+    order = 20
     columns = (Column("irs", "IRS", better=1), Column("irs_rescaled", "rescaled", better=1))
-    takes, cost = (*ENCODER_OPTIONS, "irs_error", "max_rows", "seed"), 60
+    roles = {"meaning": columns[0]}
+    takes = (*ENCODER_OPTIONS, "irs_error", "max_rows", "seed")
+    cost = 60
     glossary = {
         "IRS": "Information retention score: the cosine between each text's embeddings before and "
         "after. Higher keeps more meaning.",
@@ -42,49 +49,71 @@ class InformationRetention(Metric):
     }
 
     def set_up(self) -> None:
-        options, self.settings = self.options, self.original.embedder.settings()
-        self._rows = self.original.sample(self.original.has_text, options.max_rows)
-        if options.irs_error and len(self._rows) > LEAST_ROWS:
+        original, options = self.original, self.options
+        self._rows = original.sample(original.has_text, options.max_rows)
+        drawn = len(self._rows) if len(self._rows) < original.has_text.sum() else None
+        may_stop_early = options.irs_error > 0 and len(self._rows) > LEAST_ROWS
+        if may_stop_early:
             self.intervals = (self.columns[0], Column("irs_rows", "rows used", ".0f"))
-            self._rows = shuffled(self.original, self._rows)
-            self.settings |= {"irs_error": f"{options.irs_error:g}", "seed": options.seed}
-        if options.max_rows:
-            self.settings |= {"max_rows": options.max_rows, "seed": options.seed}
-
-    def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        own, original_sum, normalized_sum = np.zeros(0), np.zeros(1), np.zeros(1)
-        while (needed := rows_needed(own, len(self._rows), self.options.irs_error)) > len(own):
-            new = np.zeros(needed - len(own))
-            for block, u, v in embedded_blocks(pair, self._rows[len(own) : needed], len(own)):
-                new[block] = np.where((u == v).all(axis=1) & u.any(axis=1), 1, cosines(u, v))
-                original_sum, normalized_sum = original_sum + u.sum(0), normalized_sum + v.sum(0)
-            own = np.append(own, new)
-        order = np.argsort(self._rows[: len(own)])
-        rows, own = self._rows[order], own[order]
-        values = {"irs": fsum(own) / len(rows), "irs_rows": len(rows)}
-        texts = np.array(self.original.texts_at(rows), object)
-        _, text_of, copies = np.unique(texts, return_inverse=True, return_counts=True)
-        if len(copies) > 1:
-            every = len(self._rows)
-            mean = sampled_mean(own, every) if len(rows) < every else clustered_t(own, text_of)
-            values["irs_low"], values["irs_high"] = mean.interval()
-            # Take the pairs that share their original out of the sum over all pairs of rows.
-            mismatched = float(original_sum @ normalized_sum) - fsum(copies[text_of] * own)
-            values["irs_floor"] = floor = mismatched / (len(rows) ** 2 - int(copies @ copies))
-            if floor < 1 - 1e-6:
-                values["irs_rescaled"] = (values["irs"] - floor) / (1 - floor)
-        return Score(
-            values,
-            lambda: {"rows": rows.tolist(), "cosines": own.tolist()},
-            partial(_listings, rows, own, text_of),
+            self._rows = shuffled(original, self._rows)
+        self._record = Embedding(
+            original.embedder.record(),
+            Sampling(options.seed, options.max_rows, drawn),
+            options.irs_error if may_stop_early else None,
         )
 
+    def score(self, pair: Pair, used: dict[str, float]) -> Score:
+        row_cosines, sum_over_all_pairs = self._cosines_until_precise(pair)
+        order = np.argsort(self._rows[: len(row_cosines)])
+        rows, row_cosines = self._rows[order], row_cosines[order]
+        numbers = {"irs": irs(row_cosines), "irs_rows": len(rows)}
+        intervals = {}
 
-def _listings(rows: np.ndarray, own: np.ndarray, text_of: np.ndarray) -> list[Listing]:
-    order = np.lexsort((text_of, own.round(5)))
-    worst = order[np.sort(np.unique(text_of[order], return_index=True)[1])][:LISTED]
+        texts = np.array(self.original.texts_at(rows), object)
+        _, text_of_row, copies = np.unique(texts, return_inverse=True, return_counts=True)
+        if len(copies) > 1:
+            if len(rows) < len(self._rows):
+                intervals["irs"] = sampled_mean(row_cosines, len(self._rows)).interval()
+            else:
+                intervals["irs"] = clustered_t(row_cosines, text_of_row).interval()
+            # The floor is the mean cosine between a text and the normalized form of another.
+            sum_over_matches = fsum(copies[text_of_row] * row_cosines)
+            mismatches = len(rows) ** 2 - int(copies @ copies)
+            floor = (sum_over_all_pairs - sum_over_matches) / mismatches
+            numbers["irs_floor"] = floor
+            if floor < 1 - 1e-6:
+                numbers["irs_rescaled"] = (numbers["irs"] - floor) / (1 - floor)
+        return Score(
+            numbers,
+            intervals,
+            record=self._record,
+            details=lambda: {"rows": rows.tolist(), "cosines": row_cosines.tolist()},
+            listings=partial(_listings, rows, row_cosines, text_of_row),
+        )
+
+    def _cosines_until_precise(self, pair: Pair) -> tuple[np.ndarray, float]:
+        """Of the first rows; and the sum of the cosines of every original with every output."""
+        found = np.zeros(0)
+        original_sum = normalized_sum = np.zeros(1)  # of unit vectors, so their product is that sum
+        while (needed := rows_needed(found, len(self._rows), self.options.irs_error)) > len(found):
+            rows = self._rows[len(found) : needed]
+            new = np.zeros(len(rows))
+            for places, original, normalized in embedded_blocks(pair, rows, len(found)):
+                new[places] = cosines(original, normalized)
+                original_sum = original_sum + original.sum(axis=0)
+                normalized_sum = normalized_sum + normalized.sum(axis=0)
+            found = np.append(found, new)
+        return found, float(original_sum @ normalized_sum)
+
+
+def _listings(rows: np.ndarray, row_cosines: np.ndarray, text_of_row: np.ndarray) -> list[Listing]:
+    lowest_first = np.lexsort((text_of_row, row_cosines.round(5)))
+    _, first_of_each_text = np.unique(text_of_row[lowest_first], return_index=True)
+    worst = lowest_first[np.sort(first_of_each_text)][:LISTED]
     entries = [
-        Entry([], None, f"cosine {own[i]:.2f}", int(rows[i])) for i in worst if own[i] < 0.995
+        Entry([], None, f"cosine {cosine:.2f}", int(row))
+        for row, cosine in zip(rows[worst], row_cosines[worst], strict=True)
+        if cosine < 0.995
     ]
     return [Listing("rows", "Rows that lost most meaning", "Lowest IRS first.", entries)]
 

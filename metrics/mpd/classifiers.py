@@ -4,13 +4,18 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import replace
+
 from normeval_hf.core.errors import InputError, unknown
 from normeval_hf.core.names import numbered
 from normeval_hf.core.options import Options
+from normeval_hf.core.records import Classifier, FineTuning
 
 from .finetune import FineTuned
 
 NAMED = ("linear_svm", "complement_nb", "lr", "nb", "svm", "rf")
+LOOSE_TOLERANCE = 0.1  # liblinear's own default, at which it is twice as fast
+# These end other keys of the results, such as mpd_low.
 _TAKEN = ("low", "high", "p_value", "original", "normalized", "baseline", "details", "curve")
 
 
@@ -18,10 +23,10 @@ _TAKEN = ("low", "high", "p_value", "original", "normalized", "baseline", "detai
 class Named:
     name: str
     seed: int
-    loose: bool  # liblinear's own tolerance, at which it is twice as fast
+    loose: bool
 
     def __repr__(self) -> str:
-        return self.name + "(tol=0.1)" * self.loose
+        return f"{self.name}(tol={LOOSE_TOLERANCE})" if self.loose else self.name
 
 
 def named_classifiers(options: Options, loose: bool = False) -> dict[str, Any]:
@@ -80,5 +85,18 @@ def reads_text(classifier: Any) -> bool:
     """A fine-tuned model, or a pipeline that starts with its own vectorizer or normalizer."""
     if type(classifier).__name__ == "Pipeline":
         return reads_text(classifier.steps[0][1])
-    own = hasattr(classifier, "build_analyzer") or hasattr(classifier, "as_steps")
-    return own or isinstance(classifier, FineTuned)
+    is_vectorizer = hasattr(classifier, "build_analyzer")
+    is_normalizer = hasattr(classifier, "as_steps")
+    return is_vectorizer or is_normalizer or isinstance(classifier, FineTuned)
+
+
+def record_of(key: str, classifier: Any, counts: bool) -> Classifier:
+    record = Classifier(key, "".join(repr(classifier).split()), reads_text(classifier), counts)
+    if isinstance(classifier, Named):
+        tolerance = LOOSE_TOLERANCE if classifier.loose else None
+        return replace(record, built_in=classifier.name, tolerance=tolerance)
+    if isinstance(classifier, FineTuned):
+        model = f"{classifier.name}@{classifier.revision}"
+        recipe = classifier.epochs, classifier.learning_rate, classifier.batch_size
+        return replace(record, fine_tuning=FineTuning(model, *recipe))
+    return record

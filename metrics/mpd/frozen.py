@@ -1,82 +1,93 @@
 """MPD for a model that is not retrained: it answers each row before and after."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from normeval_hf.core.errors import InputError, cause, counted, row_at
+from normeval_hf.core.errors import InputError, NotApplicable, cause, counted, row_at
 from normeval_hf.core.names import fingerprint, name_of
 from normeval_hf.core.progress import track
+from normeval_hf.core.records import Prediction
 from normeval_hf.corpus.columns import as_list
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
 from . import measures
+from .experiment import LabelledRows, Outcome
+from .grouping import groups_of
 from .matching import Matcher, class_names
-from .outcome import Outcome
-from .predictors import own_code, predictor
-from .splits import row_test
+from .predictors import predictor, users_code
+from .splits import dealt, row_test
 
 NAME = "model"
 _CROSS_FITS = 10
-_TRAINING = "classifiers representation folds repeats groups test epochs learning_rate curve"
 
 
 class Frozen:
-    sizes: tuple[int, ...] = ()
+    precedence = 3  # the user's own model outranks search
 
-    def __init__(self, original: Original, rows: np.ndarray, tested: np.ndarray) -> None:
-        self._original, self._options = original, original.options
-        self.rows, labels = rows[tested] if tested.any() else rows, original.corpus.labels
+    def __init__(self, original: Original, rows: LabelledRows) -> None:
+        options, labels = original.options, original.corpus.labels
         assert labels is not None
-        self._true, self._targets = (
-            labels.codes[self.rows],
-            [labels.given[row] for row in self.rows],
-        )
+        scoring = users_code(options.scoring)
+        self._scorer = scoring if callable(scoring) else None
+        if labels.unfit and not self._scorer:
+            raise NotApplicable(labels.unfit)
+        self._original = original
+        self._options = options
+        self.measure = name_of(scoring) if self._scorer else scoring
+        self.parts: list[str] = []
+        self.curve_sizes: list[int] = []
+
+        self._on_test_set = len(rows.test_set) > 0
+        self.rows = rows.test_set if self._on_test_set else rows.training
+        self._sampling = replace(rows.sampling, drawn=None) if self._on_test_set else rows.sampling
+        self._true = labels.codes[self.rows]
+        self._targets = [labels.given[row] for row in self.rows]
         self.test = row_test(original.row_hashes[self.rows])
-        self._scorer = own_code(self._options.scoring)
-        self._model, self._matcher = predictor(self._options, class_names(labels)), Matcher(labels)
-        if self._model.classes is not None and not callable(self._scorer):
+
+        self._model = predictor(options, class_names(labels))
+        self._matcher = Matcher(labels)
+        if self._model.classes is not None and not self._scorer:
             self._matcher.check_classes(self._model.classes, self._true.tolist())
         self._answers: dict[str, Any] = {}
-        self._outcomes: dict[str, Outcome] = {}
-        self._texts: dict[Outcome, list[str]] = {}
 
-    def run(self, pair: Pair | None, size: None = None) -> Outcome:
+    def run(self, pair: Pair | None, training_rows: int | None = None) -> Outcome:
         texts = self._normalized(pair) if pair else self._original.texts_at(self.rows)
-        key = fingerprint(texts)
-        if key not in self._outcomes:
-            self._ask(texts, check=not pair and not callable(self._scorer))
-            answers = [self._answers[text] for text in texts]
-            self._outcomes[key] = outcome = Outcome({NAME: self._scores(answers)}, answers)
-            self._texts[outcome] = texts
-        return self._outcomes[key]
+        self._ask(texts, checks_labels=not pair and not self._scorer)
+        answers = [self._answers[text] for text in texts]
+        return Outcome({NAME: self._scores(answers)}, fingerprint(texts), texts, answers)
 
     def _normalized(self, pair: Pair) -> list[str]:
-        """A normalizer that learns must not have seen the label of the row that it is tested on."""
-        if pair.unrepaired is None or self._original.corpus.test_rows:
+        """Cross-fitting: a step that learns must not have seen the label of a row's group."""
+        if not pair.was_fitted_here or self._on_test_set:
             return pair.normalized.texts_at(self.rows)
-        texts, fold = (
-            np.empty(len(self.rows), object),
-            self._original.row_hashes[self.rows] % _CROSS_FITS,
-        )
-        for own in (fold == one for one in np.unique(fold)):
-            texts[own] = pair.trained_on(self.rows[~own]).texts_at(self.rows[own])
+        texts = np.empty(len(self.rows), object)
+        for fold in np.unique(self._fold_of_row):
+            is_tested = self._fold_of_row == fold
+            fitted = pair.trained_on(self.rows[~is_tested])
+            texts[is_tested] = fitted.texts_at(self.rows[is_tested])
         return list(texts)
 
-    def _ask(self, texts: list[str], check: bool) -> None:
+    @cached_property
+    def _fold_of_row(self) -> np.ndarray:
+        groups = groups_of(self._original, self.rows, _CROSS_FITS)
+        return dealt(self._true, groups.of_row, _CROSS_FITS, [self._options.seed, 0])
+
+    def _ask(self, texts: list[str], checks_labels: bool) -> None:
         """Each distinct text once, in batches of like length."""
-        row_of = dict(zip(reversed(texts), self.rows[::-1].tolist(), strict=True))
-        new = sorted(
-            (text for text in row_of if text not in self._answers), key=lambda t: (len(t), t)
-        )
+        first_row = dict(zip(reversed(texts), self.rows[::-1].tolist(), strict=True))
+        new = sorted(first_row.keys() - self._answers.keys(), key=lambda text: (len(text), text))
         starts = range(0, len(new), self._model.batch)
         for start in track(starts, "asking the model", len(starts)):
             batch = new[start : start + self._model.batch]
-            self._answers.update(zip(batch, self._answered(batch, row_of), strict=True))
-            if check and self._model.classes is None and start in (0, starts[-1]):
+            self._answers.update(zip(batch, self._answered(batch, first_row), strict=True))
+            # After the first batch, to fail early, and again when all are in.
+            if checks_labels and self._model.classes is None and start in (0, starts[-1]):
                 self._matcher.check_answers(list(self._answers.values()))
 
     def _answered(self, batch: list[str], row_of: dict[str, int]) -> list[Any]:
@@ -87,8 +98,8 @@ class Frozen:
             if len(batch) == 1:
                 place = row_at(row_of[batch[0]])
                 raise InputError(f"model failed on {place}: {cause(error)}.") from error
-            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-            return [answer for half in halves for answer in self._answered(half, row_of)]
+            half = len(batch) // 2
+            return self._answered(batch[:half], row_of) + self._answered(batch[half:], row_of)
         answers = as_list(answers, "model gets a list of texts, and its answer")
         if len(answers) != len(batch):
             raise InputError(
@@ -98,75 +109,77 @@ class Frozen:
         return answers
 
     def _scores(self, answers: list[Any]) -> dict[str, np.ndarray]:
-        if not callable(self._scorer):
+        if not self._scorer:
             return measures.by_row(self._true, np.array(list(map(self._matcher.code, answers))))
         scores = []
         for row, answer, target in zip(self.rows.tolist(), answers, self._targets, strict=True):
             try:
-                scores.append(float(self._scorer(answer, target)))
-                if not math.isfinite(scores[-1]):
-                    raise ValueError(f"it gave {scores[-1]}")
+                score = float(self._scorer(answer, target))
+                if not math.isfinite(score):
+                    raise ValueError(f"it gave {score}")
             except Exception as error:
                 raise InputError(f"scoring failed on {row_at(row)}: {cause(error)}.") from error
-        return {name_of(self._scorer): np.array(scores)}
+            scores.append(score)
+        return {self.measure: np.array(scores)}
 
-    @property
-    def measure(self) -> str:
-        return name_of(self._scorer) if callable(self._scorer) else self._scorer
+    def counted(self, before: Outcome) -> list[str]:
+        return [NAME]
 
-    def flips(self, pair: Pair, before: Outcome, after: Outcome) -> list[Listing]:
-        key = self.measure if callable(self._scorer) else "accuracy"
-        change = after.scores[NAME][key] - before.scores[NAME][key]
-        old, new = self._texts[before], self._texts[after]
+    def record(self, before: Outcome) -> Prediction:
+        return Prediction(
+            model=self._model.name,
+            revision=self._model.revision,
+            template=self._model.template,
+            scoring=self.measure,
+            tested_rows=len(self.rows),
+            on_test_set=self._on_test_set,
+            sampling=self._sampling,
+            answers=fingerprint(list(map(str, before.answers)))[:8],
+        )
 
-        def listing(name: str, title: str, gain: np.ndarray) -> Listing:
+    def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:
+        if self._scorer:
+            return []
+        strays = sum(self._matcher.code(answer) == measures.NO_CLASS for answer in after.answers)
+        if not strays:
+            return []
+        return [
+            f"Under {pair.normalizer.name}, the model's answer is none of the labels for "
+            f"{counted(strays, 'row')}, which counts as wrong."
+        ]
+
+    def listings(self, pair: Pair, before: Outcome, after: Outcome) -> list[Listing]:
+        measure = self.measure if self._scorer else "accuracy"
+        change = after.scores[NAME][measure] - before.scores[NAME][measure]
+
+        def entry(index: int) -> Entry:
+            links = pair.changes(before.texts[index], after.texts[index])[:6]
+            note = f"{before.answers[index]!s:.80} became {after.answers[index]!s:.80}"
+            if links:
+                note += "; " + ", ".join(f"{word} → {form or '(erased)'}" for word, form in links)
+            return Entry([word for word, _ in links], None, note, int(self.rows[index]))
+
+        def listing(key: str, title: str, gain: np.ndarray) -> Listing:
+            texts = before.texts
             flipped = np.flatnonzero(gain > 0).tolist()
             # The shorter the row, the plainer the cause.
-            order = sorted(flipped, key=lambda at: (-gain[at], len(old[at]), old[at]))
-            entries = []
-            for at in list({old[at]: at for at in order}.values())[:LISTED]:
-                links = pair.changes(old[at], new[at])[:6]
-                note = f"{before.answers[at]!s:.80} became {after.answers[at]!s:.80}; "
-                note += ", ".join(f"{word} → {form or '(erased)'}" for word, form in links)
-                words = [word for word, _ in links]
-                entries.append(Entry(words, None, note.rstrip("; "), int(self.rows[at])))
-            return Listing(name, title, f"{len(flipped):,} of {len(gain):,} rows.", entries)
+            flipped.sort(key=lambda index: (-gain[index], len(texts[index]), texts[index]))
+            distinct = list({texts[index]: index for index in flipped}.values())
+            method = f"{len(flipped):,} of {len(gain):,} rows."
+            return Listing(key, title, method, list(map(entry, distinct[:LISTED])))
 
         return [
             listing("broken", "Predictions that got worse", -change),
             listing("mended", "Predictions that got better", change),
         ]
 
-    def deciding(self, before: Outcome) -> list[str]:
-        return [NAME]
-
-    def subject(self, names: list[str]) -> str:
-        return f"{self._model.name} as it is"
-
     def details(self) -> dict[str, Any]:
         return {}
 
-    def settings(self) -> dict[str, object]:
-        model = "@".join(filter(None, [self._model.name, self._model.revision]))
-        return {"model": model, "scoring": self.measure, "test": "paired_t"}
-
-    def digest(self, before: Outcome) -> str:
-        """Two models of one name are told apart by what they answer."""
-        return fingerprint(list(map(str, before.answers)))[:8]
-
-    def notices(self) -> list[str]:
-        return []
-
-    def strays(self, outcome: Outcome) -> int:
-        codes = map(self._matcher.code, [] if callable(self._scorer) else outcome.answers)
-        return sum(code == measures.NO_CLASS for code in codes)
-
-    def idle(self) -> dict[str, str]:
-        idle = dict.fromkeys(_TRAINING.split(), "With model, nothing is trained.")
-        unused = [
-            "encoder",
-            "workers",
-            "scheduler",
-            *["device", "precision"] * (not self._model.revision),
-        ]
-        return idle | dict.fromkeys(unused, "This model does not use it.")
+    def options_used(self) -> set[str]:
+        used = {"model", "batch_size"}
+        if not self._on_test_set:
+            used |= {"max_rows", "groups"}
+        if self._model.revision:  # a pretrained model
+            used |= {"device", "precision"}
+        return used

@@ -16,6 +16,8 @@ from normeval_hf.models import pretrained
 from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.normalizers.python import Script
 
+TEMPLATE = "This example is {}."  # the default of transformers' pipeline
+
 
 @dataclass(frozen=True)
 class Predictor:
@@ -24,9 +26,10 @@ class Predictor:
     batch: int
     classes: list[Any] | None = None  # if it states them
     revision: str | None = None  # of a pretrained model
+    template: str | None = None  # of a zero-shot model's hypothesis
 
 
-def own_code(given: Any) -> Any:
+def users_code(given: Any) -> Any:
     """What `python:module.name` names; anything else as it is."""
     if isinstance(given, str) and given.startswith("python:"):
         return Script(given.removeprefix("python:"), Path.cwd()).thing
@@ -34,7 +37,7 @@ def own_code(given: Any) -> Any:
 
 
 def predictor(options: Options, classes: list[str]) -> Predictor:
-    model = own_code(options.model)
+    model = users_code(options.model)
     if isinstance(model, str | os.PathLike):
         return _pretrained(os.fspath(model), classes, options)
     if hasattr(model, "fit") and hasattr(model, "predict"):
@@ -58,9 +61,11 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
 
         tokenizer, dtype = checkpoint.load_tokenizer(), pretrained.torch_type(options.precision)
         model = checkpoint.load_model("AutoModelForSequenceClassification", dtype=dtype)
-    own = [model.config.id2label[at] for at in range(model.config.num_labels)]
-    if zero_shot and not any(label.lower().startswith("entail") for label in own):
-        raise InputError(f"{spec} needs an NLI model, and its labels are: {', '.join(own[:10])}.")
+    labels = [model.config.id2label[number] for number in range(model.config.num_labels)]
+    if zero_shot and not any(label.lower().startswith("entail") for label in labels):
+        raise InputError(
+            f"{spec} needs an NLI model, and its labels are: {', '.join(labels[:10])}."
+        )
     if zero_shot and any(name.lstrip("-").isdigit() for name in classes):
         raise InputError(f"{spec} needs the names of the classes, and the labels are numbers.")
     tokenizer.model_max_length = pretrained.window(tokenizer, model.config)
@@ -70,7 +75,7 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
         pipeline = transformers.pipeline(task, model=model, tokenizer=tokenizer, device=device)
     size = options.batch_size or (16 if tokenizer.pad_token else 1)
     run = partial(_zero_shot, classes) if zero_shot else _classify
-    how = zero_shot and classes, checkpoint.name, checkpoint.revision, options.precision
+    how = classes if zero_shot else None, checkpoint.name, checkpoint.revision, options.precision
     cache = Cache(options.cache, "predictions", *how, packages=pretrained.LIBRARIES)
 
     def made(texts: list[str]) -> list[bytes]:
@@ -80,14 +85,17 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
     def predict(texts: list[str]) -> list[str]:
         return [label.decode() for label in cache.through(texts, made)]
 
-    return Predictor(spec, predict, 4 * size, classes if zero_shot else own, checkpoint.revision)
+    if zero_shot:
+        return Predictor(spec, predict, 4 * size, classes, checkpoint.revision, TEMPLATE)
+    return Predictor(spec, predict, 4 * size, labels, checkpoint.revision)
 
 
 def _classify(pipeline: Any, texts: list[str], size: int) -> list[str]:
-    return [one["label"] for one in pipeline(texts, batch_size=size, truncation=True)]
+    return [answer["label"] for answer in pipeline(texts, batch_size=size, truncation=True)]
 
 
 def _zero_shot(classes: list[str], pipeline: Any, texts: list[str], size: int) -> list[str]:
     worded = {name.replace("_", " "): name for name in classes}
     texts = [text if text.strip() else "." for text in texts]  # the pipeline refuses an empty one
-    return [worded[one["labels"][0]] for one in pipeline(texts, list(worded), batch_size=size)]
+    answers = pipeline(texts, list(worded), hypothesis_template=TEMPLATE, batch_size=size)
+    return [worded[answer["labels"][0]] for answer in answers]

@@ -1,31 +1,40 @@
 from functools import cached_property, partial
+from math import fsum
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from normeval_hf.core import progress
-from normeval_hf.core.errors import InputError, NotApplicable, counted
-from normeval_hf.core.significance import Effect
+from normeval_hf.core.effects import Blind, Effect
+from normeval_hf.core.errors import counted
 from normeval_hf.scoring.metric import ENCODER_OPTIONS, Column, Score, Task
 from normeval_hf.scoring.pair import Pair
 
+from .experiment import Experiment, LabelledRows, Outcome
 from .measures import TITLES
-from .outcome import Outcome
 
 _LEAST_KAPPA = 0.05
-_AT_CHANCE = "the predictions are no better than chance on either side"
+_CURVE_COST = 0.5  # beside that of the full size
 
 
 def mpd(original: ArrayLike, normalized: ArrayLike) -> float:
-    """MPD = mean over classifiers and folds of (score on normalized − score on original text)."""
-    return float(np.subtract(normalized, original).mean())
+    """MPD = the mean, over folds or rows, of (score on normalized − score on original text)."""
+    differences = np.subtract(normalized, original).ravel()
+    return fsum(differences) / len(differences)
 
 
 class PerformanceDelta(Task):
-    title, order, table = "Model Performance Delta", 70, "Classification"
-    columns, needs, precedence = (Column("mpd", "MPD", "+.3f", 1),), "labels", 1
-    compared, cost = ("mpd",), 40.0
+    title = "Model Performance Delta"
+    described = "model performance delta (MPD)"
+    source = "kafi2025"
+    order = 70
+    table = "Classification"
+    columns = (Column("mpd", "MPD", "+.3f", 1),)
+    roles = {"curve": columns[0]}
+    needs = "labels"
+    compared = ("mpd",)
+    cost = 40.0
     takes = (
         *("classifiers", "representation", "scoring", "folds", "repeats", "groups", "test", "seed"),
         *("epochs", "learning_rate", "model", "curve", "test_set", "max_rows", "workers", "margin"),
@@ -37,118 +46,94 @@ class PerformanceDelta(Task):
     }
 
     def set_up(self) -> None:
-        from .experiment import Experiment  # scipy is slow to import
-        from .frozen import Frozen
+        from .frozen import Frozen  # scipy is slow to import
+        from .retrained import Retrained
 
-        options, corpus = self.options, self.original.corpus
-        assert corpus.labels is not None
-        generates = not isinstance(options.scoring, str) or options.scoring not in TITLES
-        if generates and options.model is None:
-            raise InputError("scoring can be a function only together with model.")
-        if corpus.labels.unfit and not generates:
-            raise NotApplicable(corpus.labels.unfit)
-        rows, tested = self._rows()
-        self._experiment: Any = (Experiment if options.model is None else Frozen)(
-            self.original, rows, tested
-        )
-        self._measure = self._experiment.measure
-        self.settings = self._experiment.settings() | {
-            "seed": options.seed,
-            "max_rows": options.max_rows,
-        }
-        self.notices[:0], self.idle = self._experiment.notices(), self._experiment.idle()
-        self.size = (int(tested.sum()), "test row") if tested.any() else (len(rows), "labelled row")
-        self.precedence = 1 if options.model is None else 3  # a user's own model outranks search
-        self.cost *= 1.5 if self._experiment.sizes else 1
+        self._rows = LabelledRows.of(self.original)
+        kind = Retrained if self.options.model is None else Frozen
+        self._experiment: Experiment = kind(self.original, self._rows)
+        self.precedence = self._experiment.precedence
+        if self._experiment.curve_sizes:
+            self.cost *= 1 + _CURVE_COST
 
-    def _rows(self) -> tuple[np.ndarray, np.ndarray]:
-        """Those of the experiment, and which of them are a test set."""
-        original, most = self.original, self.options.max_rows
-        assert original.corpus.labels is not None
-        labelled = original.has_text & (original.corpus.labels.codes >= 0)
-        if not labelled.any():
-            raise NotApplicable("No row has a label.")
-        if unlabelled := int((original.has_text & ~labelled).sum()):
-            self.notices.append(
-                f"{counted(unlabelled, 'row')} without a label: left out of MPD only."
-            )
-        trainable, held = (
-            labelled & original.corpus.trainable,
-            labelled & ~original.corpus.trainable,
-        )
-        if original.corpus.test_rows and not held.any():
-            raise NotApplicable("No row of the test set has a label.")
-        if most and most < trainable.sum() and self.options.model is None:
-            self.notices.append(
-                f"MPD is the answer for a corpus of {counted(most, 'row')}, not of all "
-                f"{trainable.sum():,}. A gain often shrinks as rows are added; curve shows how."
-            )
-        rows = np.append(original.sample(trainable, most), np.flatnonzero(held))
-        return rows, held[rows]
+    def options_used(self) -> set[str]:
+        return {"scoring", "seed", "test_set", "margin"} | self._experiment.options_used()
 
     @cached_property
     def _before(self) -> Outcome:
         with progress.part(0.5):
-            before = self._experiment.run(None)
-        self._deciding = self._experiment.deciding(before)
-        self.subject = self._experiment.subject(self._deciding)
-        scores = {name: own[self._measure].mean() for name, own in before.scores.items()}
-        self.notices += [
-            f"{name} scores {score:.3f} on the original text and {self._deciding[0]} "
-            f"{max(scores.values()):.3f}, so {name} is left out of MPD and the verdict."
-            for name, score in scores.items()
-            if name not in self._deciding
-        ]
-        if self.options.model is not None:
-            self.settings["answers"] = self._experiment.digest(before)
-        return before
-
-    def _effect(self, before: Outcome, after: Outcome) -> Effect:
-        key, test = self._measure, self._experiment.test
-        title = TITLES.get(key, key)
-        parts = {
-            name: Effect(title, own[key], after.scores[name][key], test)
-            for name, own in before.scores.items()
-            if self.options.model is None
-        }
-        means = (side.mean(key, self._deciding) for side in (before, after))
-        learned = key not in TITLES or any(map(self._has_learned, (before, after)))
-        return Effect(title, next(means), next(means), test, parts, None if learned else _AT_CHANCE)
-
-    def _has_learned(self, side: Outcome) -> bool:
-        kappa = self._experiment.test(side.mean("kappa", self._deciding))
-        return bool(kappa.mean >= _LEAST_KAPPA and kappa.interval()[0] > 0)
+            return self._experiment.run(None)
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        experiment, before = self._experiment, self._before
-        with progress.part(2 / 3 if experiment.sizes else 1):
+        experiment = self._experiment
+        before = self._before
+        with progress.part(1 / (1 + _CURVE_COST) if experiment.curve_sizes else 1):
             after = experiment.run(pair)
-        effect, curve = self._effect(before, after), {}
-        for size in experiment.sizes:
-            with progress.part(1 / 3 / len(experiment.sizes)):
-                curve[size] = self._effect(experiment.run(None, size), experiment.run(pair, size))
-        curve |= {experiment.training_rows: effect} if curve else {}
-        flips: Any = list
-        if self.options.model is not None:
-            flips = partial(experiment.flips, pair, before, after)
-            if strays := experiment.strays(after):
-                self.notices.append(
-                    f"Under {pair.normalizer.name}, the model's answer is none of the labels for "
-                    f"{counted(strays, 'row')}, which counts as wrong."
-                )
-        details = partial(self._details, before, after)
-        return Score(effect.values("mpd"), details, flips, {"mpd": effect}, curve)
+        effect = self._effect(before, after)
+        notices = experiment.notices(pair, before, after)
+        if self._rows.unlabelled:
+            rows = counted(self._rows.unlabelled, "row")
+            notices.insert(0, f"{rows} without a label: left out of MPD only.")
+        return Score(
+            effects={"mpd": effect},
+            curve=self._curve(pair, effect),
+            record=experiment.record(before),
+            notices=notices,
+            details=partial(self._details, before, after),
+            listings=partial(experiment.listings, pair, before, after),
+        )
+
+    def _effect(self, before: Outcome, after: Outcome) -> Effect:
+        experiment = self._experiment
+        measure = experiment.measure
+        is_built_in = measure in TITLES
+
+        def effect_of(classifiers: list[str], **more: Any) -> Effect:
+            old = before.side(measure, classifiers)
+            new = after.side(measure, classifiers)
+            # A scoring function of the user's can have any scale.
+            is_bounded = is_built_in or (_lie_in_0_to_1(old.scores) and _lie_in_0_to_1(new.scores))
+            title = TITLES.get(measure, measure)
+            return Effect(title, old, new, experiment.test, mpd, is_bounded=is_bounded, **more)
+
+        at_chance = is_built_in and not (self._has_learned(before) or self._has_learned(after))
+        return effect_of(
+            experiment.counted(self._before),
+            parts={name: effect_of([name]) for name in experiment.parts},
+            blind=Blind.AT_CHANCE if at_chance else None,
+        )
+
+    def _has_learned(self, outcome: Outcome) -> bool:
+        classifiers = self._experiment.counted(self._before)
+        kappa = self._experiment.test(outcome.side("kappa", classifiers).scores)
+        lowest, _ = kappa.interval()
+        return bool(kappa.mean >= _LEAST_KAPPA and lowest > 0)
+
+    def _curve(self, pair: Pair, at_full_size: Effect) -> dict[int, Effect]:
+        if not self._experiment.curve_sizes:
+            return {}
+        *smaller, full = self._experiment.curve_sizes
+        curve = {}
+        for size in smaller:
+            with progress.part(_CURVE_COST / (1 + _CURVE_COST) / len(smaller)):
+                before = self._experiment.run(None, size)
+                curve[size] = self._effect(before, self._experiment.run(pair, size))
+        return curve | {full: at_full_size}
 
     def _details(self, before: Outcome, after: Outcome) -> dict[str, Any]:
         def plain(scores: dict[str, np.ndarray]) -> dict[str, list[float]]:
-            return {key: own.ravel().tolist() for key, own in scores.items() if key != "kappa"}
+            return {key: scores[key].ravel().tolist() for key in scores if key != "kappa"}
 
         classifiers = {
-            name: {"original": plain(own), "normalized": plain(after.scores[name])}
-            for name, own in before.scores.items()
+            name: {"original": plain(before.scores[name]), "normalized": plain(after.scores[name])}
+            for name in before.scores
         }
-        rows = {"rows": self._experiment.rows.tolist()}
-        return rows | self._experiment.details() | {"classifiers": classifiers}
+        rows = self._experiment.rows.tolist()
+        return {"rows": rows, **self._experiment.details(), "classifiers": classifiers}
+
+
+def _lie_in_0_to_1(scores: np.ndarray) -> bool:
+    return bool(scores.min() >= 0 and scores.max() <= 1)
 
 
 METRIC = PerformanceDelta

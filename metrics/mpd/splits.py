@@ -1,50 +1,60 @@
 """Which rows train and which are tested, and the test that fits that."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array, csr_matrix
-from scipy.sparse.csgraph import connected_components
 
 from normeval_hf.core.errors import InputError, NotApplicable, counted
 from normeval_hf.core.options import ALPHA, Options
-from normeval_hf.core.significance import Estimate, clustered_t, corrected_t, wilcoxon
+from normeval_hf.core.records import Folds
+from normeval_hf.core.significance import Test, clustered_t, corrected_t, wilcoxon
 from normeval_hf.corpus.labels import Labels
+from normeval_hf.scoring.original import Original
 
 from . import measures
-from .near_duplicates import near_duplicates
+from .grouping import groups_of
 
-Test = Callable[[np.ndarray], Estimate]
-_MOST_REPEATS, _TESTED_ROWS = 5, 15_000  # once so many rows are tested, a repeat adds little
+Split = tuple[np.ndarray, np.ndarray]  # the training rows and the test rows
+_MOST_REPEATS = 5
+_ENOUGH_TESTED_ROWS = 15_000  # once so many rows are tested, a repeat adds little
 
 
 @dataclass(frozen=True)
 class Splits:
     tested_in: np.ndarray  # repeats × rows: the fold in which each row is tested, or -1
     test: Test  # of differences by repeat and fold, or by row
-    settings: dict[str, object]
-    notices: tuple[str, ...]
+    folds: Folds | None  # None with a test set
+    notices: list[str]
 
     @property
-    def by_row(self) -> bool:
-        return bool(self.tested_in.min() < 0)
+    def per_repeat(self) -> int:
+        return int(self.tested_in.max()) + 1
 
-    def train_and_test(self, order: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    @property
+    def training_rows(self) -> int:
+        """Of the first split."""
+        return int((self.tested_in[0] != 0).sum())
+
+    def train_and_test(self, order: np.ndarray) -> list[Split]:
         """`order` is the order in which training rows are shown, which some solvers feel."""
         return [
-            (order[folds != fold], np.sort(order[folds == fold]))
-            for folds in self.tested_in[:, order]
-            for fold in range(folds.max() + 1)
+            (order[fold_of_row != fold], np.sort(order[fold_of_row == fold]))
+            for fold_of_row in self.tested_in[:, order]
+            for fold in range(fold_of_row.max() + 1)
         ]
 
     def scores(self, true: list[np.ndarray], predicted: list[np.ndarray]) -> dict[str, np.ndarray]:
-        if self.by_row:
+        """By measure: repeats × folds, or for a test set row by row."""
+        if self.folds is None:
             return measures.by_row(true[0], predicted[0])
-        folds = list(map(measures.of_fold, true, predicted))
-        shape = -1, self.tested_in.max() + 1
-        return {key: np.reshape([fold[key] for fold in folds], shape) for key in folds[0]}
+        by_fold = list(map(measures.of_fold, true, predicted))
+        return {
+            measure: np.reshape([scores[measure] for scores in by_fold], (-1, self.per_repeat))
+            for measure in by_fold[0]
+        }
 
 
 def row_test(hashes: np.ndarray) -> Test:
@@ -54,122 +64,83 @@ def row_test(hashes: np.ndarray) -> Test:
     return partial(clustered_t, clusters=hashes, rows=len(hashes))
 
 
-def held_out(labels: Labels, hashes: np.ndarray, tested: np.ndarray) -> Splits:
-    trained = np.unique(labels.codes[~tested])
+def held_out(labels: Labels, hashes: np.ndarray, is_tested: np.ndarray) -> Splits:
+    trained = np.unique(labels.codes[~is_tested])
     if len(trained) < 2:
         raise NotApplicable("It needs two classes among the training rows.")
-    unseen = [repr(labels.names[code]) for code in np.setdiff1d(labels.codes[tested], trained)]
-    notice = f"No training row has these classes of the test set: {', '.join(unseen[:5])}."
-    settings: dict[str, object] = {"test_set": int(tested.sum()), "test": "paired_t"}
-    test = row_test(hashes[tested])
-    return Splits(np.where(tested, 0, -1)[None], test, settings, (notice,) * bool(unseen))
+    notices = []
+    if unseen := np.setdiff1d(labels.codes[is_tested], trained).tolist():
+        names = ", ".join(repr(labels.names[code]) for code in unseen[:5])
+        notices.append(f"No training row has these classes of the test set: {names}.")
+    tested_in = np.where(is_tested, 0, -1)[np.newaxis]
+    return Splits(tested_in, row_test(hashes[is_tested]), None, notices)
 
 
-def cross_validation(
-    labels: Labels, hashes: np.ndarray, counts: csr_matrix, groups: Labels | None, options: Options
-) -> Splits:
+def cross_validation(original: Original, rows: np.ndarray) -> Splits:
     """Stratified folds of whole groups, from content and seed alone."""
-    grouping, group, notices = _groups(labels, hashes, counts, groups, options)
-    notices += _check_classes(labels, group, options.folds)
-    if options.test == "wilcoxon" and (least := 2 / 2**options.folds) >= ALPHA:
-        notices += (
+    options, all_labels = original.options, original.corpus.labels
+    assert all_labels is not None
+    labels = Labels(all_labels.codes[rows], all_labels.names)
+    groups = groups_of(original, rows, options.folds)
+    notices = [*groups.notices, *_check_classes(labels, groups.of_row, options.folds)]
+    smallest_p = 2 / 2**options.folds
+    if options.test == "wilcoxon" and smallest_p >= ALPHA:
+        notices.append(
             f"With {options.folds} folds the Wilcoxon test can never reach p < {ALPHA}: its "
-            f"smallest p is {least:g}. Use 6 or more folds, or the corrected_t test.",
+            f"smallest p is {smallest_p:g}. Use 6 or more folds, or the corrected_t test."
         )
-    repeats = options.repeats or min(_MOST_REPEATS, -(-_TESTED_ROWS // len(group)))
-    if options.protocol == "paper" and grouping == "none":
-        folds = _as_published(labels, repeats, options)
+    repeats = options.repeats or min(_MOST_REPEATS, math.ceil(_ENOUGH_TESTED_ROWS / len(rows)))
+    if options.protocol == "paper" and not groups.kinds:
+        tested_in = _as_published(labels, repeats, options)
     else:
-        folds = _dealt(labels, group, repeats, options)
-    settings = {
-        "folds": options.folds,
-        "repeats": repeats,
-        "groups": grouping,
-        "test": options.test,
-    }
-    test = partial(wilcoxon if options.test == "wilcoxon" else corrected_t, rows=len(group))
-    return Splits(folds, test, settings, notices)
+        seeds = ([options.seed, repeat] for repeat in range(repeats))
+        tested_in = np.array(
+            [dealt(labels.codes, groups.of_row, options.folds, seed) for seed in seeds]
+        )
+    test_name: Any = options.test
+    test = partial(wilcoxon if test_name == "wilcoxon" else corrected_t, rows=len(rows))
+    return Splits(tested_in, test, Folds(options.folds, repeats, groups.kinds, test_name), notices)
 
 
-def _dealt(labels: Labels, group: np.ndarray, repeats: int, options: Options) -> np.ndarray:
-    pairs, counts = np.unique(np.column_stack([group, labels.codes]), axis=0, return_counts=True)
-    by_count = pairs[np.argsort(counts, kind="stable")]
-    majority = np.empty(group.max() + 1, np.int64)
-    majority[by_count[:, 0]] = by_count[:, 1]
-    of_row = []
-    for repeat in range(repeats):
-        shuffled = np.random.default_rng([options.seed, repeat]).permutation(len(majority))
-        dealt = shuffled[np.argsort(majority[shuffled], kind="stable")]
-        fold = np.empty(len(dealt), np.int64)
-        fold[dealt] = np.arange(len(dealt)) % options.folds
-        of_row.append(fold[group])
-    return np.array(of_row)
+def dealt(labels: np.ndarray, group_of_row: np.ndarray, folds: int, seed: list[int]) -> np.ndarray:
+    """Each row's fold. The groups are shuffled, sorted by their commonest label, and dealt out."""
+    classes = int(labels.max()) + 1
+    cells, counts = np.unique(group_of_row.astype(np.int64) * classes + labels, return_counts=True)
+    groups, their_labels = np.divmod(cells[np.argsort(counts, kind="stable")], classes)
+    commonest_label = np.empty(group_of_row.max() + 1, np.int64)
+    commonest_label[groups] = their_labels  # the largest count is written last
+    shuffled = np.random.default_rng(seed).permutation(len(commonest_label))
+    by_label = shuffled[np.argsort(commonest_label[shuffled], kind="stable")]
+    fold_of_group = np.empty(len(by_label), np.int64)
+    fold_of_group[by_label] = np.arange(len(by_label)) % folds
+    return fold_of_group[group_of_row]
 
 
-def _groups(
-    labels: Labels, hashes: np.ndarray, counts: csr_matrix, given: Labels | None, options: Options
-) -> tuple[str, np.ndarray, tuple[str, ...]]:
-    if given is None and options.groups is False:
-        return "none", np.argsort(np.lexsort((labels.codes, hashes))), ()
-    kind, duplicates, notices = _duplicates(hashes, counts, options.folds)
-    if given is None:
-        return kind, duplicates, notices
-    # A row with no group of its own is tied only to its duplicates.
-    own = np.where(given.codes < 0, duplicates, duplicates.max() + 1 + given.codes)
-    size = int(max(own.max(), duplicates.max())) + 1
-    ties = coo_array((np.ones(len(own)), (duplicates, own)), (size, size))
-    joined = np.unique(connected_components(ties)[1][duplicates], return_inverse=True)[1]
-    own = np.unique(own, return_inverse=True)[1]
-    largest = max(len(own) / options.folds, 2 * np.bincount(own).max())
-    if np.bincount(joined).max() <= largest and joined.max() + 1 >= min(
-        options.folds, own.max() + 1
-    ):
-        return f"given+{kind}", joined, notices
-    notice = (
-        "Shared texts chain the given groups into too few or too large ones, so only the given "
-        "groups are kept together; a text that occurs in two groups can be in two folds."
-    )
-    return "given", own, (notice,)
-
-
-def _duplicates(
-    hashes: np.ndarray, counts: csr_matrix, folds: int
-) -> tuple[str, np.ndarray, tuple[str, ...]]:
-    _, first, copies = np.unique(hashes, return_index=True, return_inverse=True)
-    near = near_duplicates(counts[first])
-    if np.bincount(near).max() <= max(len(near) / folds, 1):
-        return "near-duplicates", near[copies], ()
-    notice = (
-        "So many rows are nearly the same that they would overfill a fold, so only rows with the "
-        "same words are kept together, and the scores may be too high."
-    )
-    return "duplicates", copies, (notice,) * (len(near) >= 2 * folds)
-
-
-def _check_classes(labels: Labels, group: np.ndarray, folds: int) -> tuple[str, ...]:
-    classes, sizes = np.unique(
-        np.unique(np.column_stack([labels.codes, group]), axis=0)[:, 0], return_counts=True
-    )
+def _check_classes(labels: Labels, group_of_row: np.ndarray, folds: int) -> list[str]:
+    """Refuses classes that cannot be cross-validated, and gives a notice of small ones."""
+    class_and_group = np.unique(np.column_stack([labels.codes, group_of_row]), axis=0)
+    classes, sizes = np.unique(class_and_group[:, 0], return_counts=True)  # in groups
     names = [labels.names[code] for code in classes]
     if len(names) < 2:
         raise NotApplicable(f"It needs two classes, and every row has the one class {names[0]!r}.")
-    rare = [(name, size) for name, size in zip(names, sizes.tolist(), strict=True) if size < folds]
-    listed = ", ".join(f"{name!r} ({size})" for name, size in rare[:5]) + ", …" * (len(rare) > 5)
-    independent = int(group.max()) + 1
-    if independent < folds or len(group) < 2 * folds:
+    small = [f"{name!r} ({size})" for name, size in zip(names, sizes, strict=True) if size < folds]
+    listed = ", ".join([*small[:5], "…"] if len(small) > 5 else small)
+    rows = len(group_of_row)
+    groups = int(group_of_row.max()) + 1
+    if groups < folds or rows < 2 * folds:
         raise NotApplicable(
             f"There are too few rows: {folds} folds need {2 * folds} labelled rows in at least "
-            f"{folds} groups of distinct text, and there are {len(group)} in {independent}."
-            + (f" Small classes: {listed}." if rare else "")
+            f"{folds} groups of distinct text, and there are {rows} in {groups}."
+            + (f" Small classes: {listed}." if small else "")
         )
-    if (sizes > 1).sum() < 2 or (sizes == 1).sum() > max(20, len(group) / 2):
+    if (sizes > 1).sum() < 2 or (sizes == 1).sum() > max(20, rows / 2):
         raise NotApplicable(f"Too many classes have a single distinct row or group: {listed}.")
-    if not rare:
-        return ()
-    return (
+    if not small:
+        return []
+    return [
         f"With {counted(folds, 'fold')}, these classes have too few distinct rows or groups to be "
-        f"in each, which makes the scores noisier: {listed}.",
-    )
+        f"in each, which makes the scores noisier: {listed}."
+    ]
 
 
 def _as_published(labels: Labels, repeats: int, options: Options) -> np.ndarray:
@@ -181,9 +152,9 @@ def _as_published(labels: Labels, repeats: int, options: Options) -> np.ndarray:
         raise InputError(
             f"Even the largest class, {largest!r}, has fewer rows than there are folds."
         )
-    of_row = np.empty((repeats, len(labels.codes)), np.int64)
-    for repeat, row in enumerate(of_row):
+    tested_in = np.empty((repeats, len(labels.codes)), np.int64)
+    for repeat, fold_of_row in enumerate(tested_in):
         splitter = StratifiedKFold(options.folds, shuffle=True, random_state=options.seed + repeat)
         for fold, (_, test) in enumerate(splitter.split(labels.codes, labels.codes)):
-            row[test] = fold
-    return of_row
+            fold_of_row[test] = fold
+    return tested_in

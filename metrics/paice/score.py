@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
+from normeval_hf.core.effects import Effect, Side
 from normeval_hf.core.errors import NotApplicable
-from normeval_hf.core.significance import Effect, clustered_t
+from normeval_hf.core.significance import clustered_t
 from normeval_hf.scoring.metric import Column, Metric, Score
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.alignment.align import align
@@ -53,6 +54,7 @@ def errt(ui: float, oi: float, words: list[str], lemmas: Keys) -> float:
             break
     if not (ui or oi):
         return 0.0
+    # Where the ray from the origin through (UI, OI) meets the line's last segment.
     (x1, y1), (x2, y2) = line[-2:]
     reach = x1 * y2 - x2 * y1
     return abs((ui * (y2 - y1) - oi * (x2 - x1)) / reach) if reach else math.inf
@@ -74,18 +76,30 @@ def _without_compound_marks(lemmas: pa.ChunkedArray, texts: pa.ChunkedArray) -> 
 
 
 class PaiceIndices(Metric):
-    title, order, table = "Paice's error rate relative to truncation", 60, "Gold lemmas"
+    title = "Paice's error rate relative to truncation"
+    described = "under- and overstemming against gold lemmas, with jackknife intervals"
+    source = "paice1994"
+    order = 60
+    table = "Gold lemmas"
     columns = (
         Column("paice", "ERRT", better=-1),
         Column("paice_ui", "UI", better=-1),
         Column("paice_oi", "OI", ".1e", better=-1),
-        *(
-            Column(f"paice_{name.lower()}", name, better=1)
-            for name in ("precision", "recall", "F1", "accuracy")
-        ),
+        Column("paice_precision", "precision", better=1),
+        Column("paice_recall", "recall", better=1),
+        Column("paice_f1", "F1", better=1),
+        Column("paice_accuracy", "accuracy", better=1),
     )
     intervals = columns[-2:]
-    needs, compared, cost = "lemmas", ("paice_f1_change", "paice_accuracy_change"), 3
+    roles = {
+        "gold_merges": Column("paice_f1", "pairwise F1"),
+        "gold_merges_change": Column("paice_f1_change", "pairwise F1"),
+        "gold_lemmas": Column("paice_accuracy", "lemma accuracy"),
+        "gold_lemmas_change": Column("paice_accuracy_change", "lemma accuracy"),
+    }
+    needs = "lemmas"
+    compared = ("paice_f1_change", "paice_accuracy_change")
+    cost = 3
     glossary = {
         "ERRT": "Error rate relative to truncation. Lower is better; below 1 beats cutting words.",
         "UI": "Understemming: the share of pairs with one lemma that stay apart. Lower is better.",
@@ -100,41 +114,56 @@ class PaiceIndices(Metric):
         self._gold = gold.where(gold.form != NOTHING).usual  # each word's most frequent lemma
         if not len(self._gold.word):
             raise NotApplicable("The lemmas have no words.")
-        self._words, self._lemma_of = map(gold.lexicon.spell, (self._gold.word, self._gold.form))
-        self._unchanged = self._spread(self._words, self.original)[1]
+        self._words = gold.lexicon.spell(self._gold.word)
+        self._lemma_of = gold.lexicon.spell(self._gold.form)
+        _, self._unchanged = self._jackknife(self._words, self.original)
         self._test = partial(clustered_t, clusters=np.arange(spread.BLOCKS), rows=gold.count.sum())
 
-    def _spread(self, forms: Keys, output: Tokenized) -> tuple[float, dict[str, np.ndarray]]:
-        """The accuracy, and values with each score's mean and standard error."""
+    def _jackknife(self, forms: Keys, output: Tokenized) -> tuple[float, dict[str, np.ndarray]]:
+        """The accuracy, and by score the pseudo-values that have its mean and standard error."""
         gold = self.original.parallel(self._lemmas, output.lexicon)
-        matches, rows = align(gold, output), np.arange(len(self._lemmas))
+        matches = align(gold, output)
         accuracy = float(np.average(matches.word == matches.form, weights=matches.count))
-        sides = gold.words_at(rows), output.words_at(rows)
-        by_rows = spread.by_rows(accuracy, *sides, self.original.row_hashes)
+        rows = np.arange(len(self._lemmas))
+        hashes = self.original.row_hashes
+        by_rows = spread.by_rows(accuracy, gold.words_at(rows), output.words_at(rows), hashes)
         return accuracy, spread.by_lemmas(self._lemma_of, forms) | {"accuracy": by_rows}
 
+    def _forms(self, pair: Pair) -> Keys:
+        """Of the gold words. An erased word gets its number, so that it merges with no other."""
+        usual = pair.forms.usual
+        spell = usual.lexicon.spell
+        form_of = dict(zip(spell(usual.word), spell(usual.form), strict=True))
+        return [form_of[word] or number for number, word in enumerate(self._words)]
+
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        words, lemmas, usual = self._words, self._lemma_of, pair.forms.usual
-        form_of = dict(zip(*map(usual.lexicon.spell, (usual.word, usual.form)), strict=True))
-        forms = [form_of[word] or at for at, word in enumerate(words)]  # erased words never merge
+        words, lemmas, forms = self._words, self._lemma_of, self._forms(pair)
         ui, oi = indices(lemmas, forms)
-        values = {
+        numbers = {
             "paice": errt(ui, oi, words, lemmas),
             "paice_ui": ui,
             "paice_oi": oi,
             "paice_sw": _slope(ui, oi) if ui or oi else math.nan,
         }
-        (accuracy, scores), effects = self._spread(forms, pair.normalized), {}
-        exact = spread.pair_scores(*_pair_counts(lemmas, forms)) | {"accuracy": accuracy}
-        for name, own in scores.items():
-            key, (low, high) = f"paice_{name}", np.clip(self._test(own).interval(), 0, 1).tolist()
-            values |= {key: exact[name], f"{key}_low": low, f"{key}_high": high}
-        for name, title in (("f1", "pairwise F1"), ("accuracy", "lemma accuracy")):
-            key = f"paice_{name}_change"
-            effects[key] = Effect(title, self._unchanged[name], scores[name], self._test)
-            values |= effects[key].values(key)
+        accuracy, pseudo_values = self._jackknife(forms, pair.normalized)
+        scores = spread.pair_scores(*_pair_counts(lemmas, forms)) | {"accuracy": accuracy}
+        intervals = {}
+        for name, score in scores.items():
+            low, high = np.clip(self._test(pseudo_values[name]).interval(), 0, 1).tolist()
+            numbers[f"paice_{name}"] = score
+            intervals[f"paice_{name}"] = low, high
+
+        def change(name: str, measure: str) -> Effect:
+            before = Side(self._unchanged[name], "the original text")
+            after = Side(pseudo_values[name], f"the output of {pair.normalizer.name}")
+            return Effect(measure, before, after, self._test)
+
+        effects = {
+            "paice_f1_change": change("f1", "pairwise F1"),
+            "paice_accuracy_change": change("accuracy", "lemma accuracy"),
+        }
         lists = partial(listings, words, lemmas, forms, self._gold.count)
-        return Score(values, listings=lists, effects=effects)
+        return Score(numbers, intervals, effects, listings=lists)
 
 
 METRIC = PaiceIndices

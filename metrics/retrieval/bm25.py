@@ -5,6 +5,7 @@ from importlib.metadata import version
 import numpy as np
 import pyarrow as pa
 
+from normeval_hf.core import records
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.progress import track
 from normeval_hf.corpus.corpus import Judgments
@@ -21,7 +22,8 @@ class Index:
 
         words = passages.words_at(np.arange(passages.bounds[-1][1]))
         terms, ids = np.unique(words.ids, return_inverse=True)
-        self._tokenizer, self._size = passages.lexicon.tokenizer, len(words)
+        self._tokenizer = passages.lexicon.tokenizer
+        self._size = len(words)
         self._terms = dict(zip(passages.lexicon.spell(terms), range(len(terms)), strict=True))
         self._index = bm25s.BM25(k1=K1, b=B, method="lucene", dtype="float64")
         if len(terms):
@@ -34,10 +36,8 @@ class Index:
 
 
 class Bm25:
-    name = "BM25"
-
-    def settings(self) -> dict[str, object]:
-        return {"bm25": f"k1={K1},b={B}", "bm25s": version("bm25s")}
+    def record(self) -> records.Bm25:
+        return records.Bm25(K1, B, version("bm25s"))
 
     def sees(self, passages: Tokenized, queries: pa.ChunkedArray) -> str:
         words = list(map(passages.lexicon.tokenizer.words, queries.to_pylist()))

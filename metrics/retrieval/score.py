@@ -5,8 +5,10 @@ import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core import progress
+from normeval_hf.core.effects import Effect, Side
 from normeval_hf.core.errors import NotApplicable
-from normeval_hf.core.significance import Effect, clustered_t
+from normeval_hf.core.records import Search
+from normeval_hf.core.significance import clustered_t
 from normeval_hf.corpus.corpus import Judgments
 from normeval_hf.scoring.metric import Column, Score, Task
 from normeval_hf.scoring.pair import Pair
@@ -26,7 +28,8 @@ def measures(
     ranks: np.ndarray, grades: Sequence[float], absent: Sequence[float] = ()
 ) -> dict[str, float]:
     """Of one query, as trec_eval has them, from its relevant passages' ranks and grades."""
-    top, size = ranks <= DEPTH, len(grades) + len(absent)
+    top = ranks <= DEPTH
+    size = len(grades) + len(absent)
     ideal = np.sort([*grades, *absent])[::-1][:DEPTH]
     gain = (np.array(grades)[top] / np.log2(ranks[top] + 1)).sum()
     return {
@@ -42,8 +45,13 @@ def _measures(ranks: np.ndarray, judgments: Judgments) -> dict[str, float]:
 
 
 class SearchQuality(Task):
-    title, order, table = "Change in search quality", 80, "Search"
-    needs, precedence, compared, cost = "queries", 2, ("retrieval",), 5
+    title = "Change in search quality"
+    order = 80
+    table = "Search"
+    needs = "queries"
+    precedence = 2
+    compared = ("retrieval",)
+    cost = 5
     takes = ("retriever", "measure", "margin", "device", "precision", "batch_size")
     glossary = {
         "ΔnDCG@10": "The change in how high the best passages rank. Above 0 is better.",
@@ -57,42 +65,38 @@ class SearchQuality(Task):
         self._queries: pa.ChunkedArray = corpus.queries
         self._relevant = corpus.relevant or []
         # Queries with the same relevant passages succeed or fail together.
-        seen: dict[tuple[int, ...], int] = {}
-        clusters = np.array(
-            [seen.setdefault(tuple(sorted(one.grades)), len(seen)) for one in self._relevant]
-        )
-        if len(seen) < 2:
+        cluster_of: dict[frozenset[int], int] = {}
+        passage_sets = (frozenset(judgments.grades) for judgments in self._relevant)
+        clusters = [cluster_of.setdefault(passages, len(cluster_of)) for passages in passage_sets]
+        self._clusters = len(cluster_of)
+        if self._clusters < 2:
             raise NotApplicable("Its test needs queries on at least two different passages.")
-        if len(seen) < _FEW:
-            self.notices.append(
-                f"The queries fall on only {len(seen)} sets of passages, too few to trust the "
-                "interval."
-            )
-        self._test = partial(clustered_t, clusters=clusters, rows=len(clusters))
+        self._test = partial(clustered_t, clusters=np.array(clusters), rows=len(clusters))
         self._by_words = isinstance(options.retriever, str) and options.retriever.lower() == "bm25"
         self._retriever = Bm25() if self._by_words else Dense(options)
-        self._found: dict[str, dict[str, np.ndarray]] = {}
+        self._found: dict[str, dict[str, Side]] = {}
         self.columns = (Column("retrieval", f"Δ{TITLES[options.measure]}", "+.3f", 1),)
-        self.settings = self._retriever.settings() | {"measure": options.measure}
-        self.subject, self.size = f"search with {self._retriever.name}", (len(clusters), "query")
-        if self._by_words:
-            unused = ("representation", "encoder", "device", "precision", "batch_size")
-            self.idle = dict.fromkeys(unused, "For dense search, name a model as retriever.")
-        else:
+        if not self._by_words:
             self.cost = 200
 
-    def _run(self, passages: Tokenized, queries: pa.ChunkedArray) -> dict[str, np.ndarray]:
-        key = self._retriever.sees(passages, queries)
-        if key not in self._found:
+    def options_used(self) -> set[str]:
+        return {"retriever", "measure", "margin"} if self._by_words else set(self.takes)
+
+    def _search(self, passages: Tokenized, queries: pa.ChunkedArray) -> dict[str, Side]:
+        """Each query's score, by measure."""
+        saw = self._retriever.sees(passages, queries)
+        if saw not in self._found:
             ranks = self._retriever.ranks(passages, queries, self._relevant)
             by_query = list(map(_measures, ranks, self._relevant))
-            self._found[key] = {name: np.array([one[name] for one in by_query]) for name in TITLES}
-        return self._found[key]
+            self._found[saw] = {
+                name: Side(np.array([scores[name] for scores in by_query]), saw) for name in TITLES
+            }
+        return self._found[saw]
 
     @cached_property
-    def _before(self) -> dict[str, np.ndarray]:
+    def _before(self) -> dict[str, Side]:
         with progress.part(0.5):
-            return self._run(self.original, self._queries)
+            return self._search(self.original, self._queries)
 
     def _measure(self, scores: np.ndarray, query: int) -> float:
         judgments = self._relevant[query]
@@ -100,23 +104,34 @@ class SearchQuality(Task):
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         with progress.part(0):
-            asked, chosen = pair.normalized_queries(self._queries), self.options.measure
-        sides = {"original": self._before, "normalized": self._run(pair.normalized, asked)}
-        before, after = sides.values()
-        by_name = {n: Effect(title, before[n], after[n], self._test) for n, title in TITLES.items()}
-        effects = {"retrieval": by_name[chosen]} | {f"retrieval_{n}": e for n, e in by_name.items()}
-        queries = list(zip(self._queries.to_pylist(), asked.to_pylist(), strict=True))
+            normalized_queries = pair.normalized_queries(self._queries)
+        before = self._before
+        after = self._search(pair.normalized, normalized_queries)
+        chosen = self.options.measure
+        effects = {"retrieval": Effect(TITLES[chosen], before[chosen], after[chosen], self._test)}
+        for name, title in TITLES.items():
+            effects[f"retrieval_{name}"] = Effect(title, before[name], after[name], self._test)
+
+        notices = []
+        if self._clusters < _FEW:
+            notices.append(
+                f"The queries fall on only {self._clusters} sets of passages, too few to trust the "
+                "interval."
+            )
+        queries = list(zip(self._queries.to_pylist(), normalized_queries.to_pylist(), strict=True))
+        scores = [before[chosen].scores, after[chosen].scores]
         measure = self._measure if self._by_words else None
         return Score(
-            {
-                key: value
-                for name, one in effects.items()
-                for key, value in one.values(name).items()
-            },
-            lambda: {side: {n: own[n].tolist() for n in TITLES} for side, own in sides.items()},
-            partial(listings, pair, queries, [before[chosen], after[chosen]], measure),
-            effects,
+            effects=effects,
+            record=Search(self._retriever.record(), chosen, len(queries)),
+            notices=notices,
+            details=lambda: {"original": _as_lists(before), "normalized": _as_lists(after)},
+            listings=partial(listings, pair, queries, scores, measure),
         )
+
+
+def _as_lists(by_measure: dict[str, Side]) -> dict[str, list[float]]:
+    return {name: side.scores.tolist() for name, side in by_measure.items()}
 
 
 METRIC = SearchQuality

@@ -8,13 +8,16 @@ def ses(cr: float, irs: float) -> float:
 
 
 class StemmingEffectiveness(Metric):
-    title, order, columns = "Stemming Effectiveness Score", 30, (Column("ses", "SES", better=1),)
+    title = "Stemming Effectiveness Score"
+    described = "stemming effectiveness score (SES)"
+    source = "kafi2025"
+    order = 30
+    columns = (Column("ses", "SES", better=1),)
+    roles = {"effectiveness": columns[0], "compression": Column("ses_cr", "CR")}
     uses = ("cr", "irs")
     glossary = {
-        "SES": (
-            "Stemming effectiveness score: IRS × CR. Higher is better, but "
-            "crude cutting often wins."
-        )
+        "SES": "Stemming effectiveness score: IRS × CR. Higher is better, but crude cutting often "
+        "wins."
     }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:

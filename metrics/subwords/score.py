@@ -1,12 +1,13 @@
 import os
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from normeval_hf.core.errors import InputError, NotApplicable, cause, counted
 from normeval_hf.core.names import name_of
 from normeval_hf.core.progress import track, waiting
+from normeval_hf.core.records import TokenCount
 from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.scoring.metric import LISTED, Column, Entry, Listing, Metric, Score
 from normeval_hf.scoring.pair import Pair
@@ -21,15 +22,30 @@ def subwords(before: int, after: int) -> float:
     return before / after if after else 0.0
 
 
+class _Change(NamedTuple):
+    word: str
+    form: str
+    uses: int
+    tokens_before: int
+    tokens_after: int
+
+    @property
+    def added_tokens(self) -> int:
+        return self.uses * (self.tokens_after - self.tokens_before)
+
+
 class TokenBill(Metric):
-    title, order, table = "Subword token ratio", 55, "A model's tokens"
+    title = "Subword token ratio"
+    order = 55
+    table = "A model's tokens"
     columns = (
         Column("subwords", "subwords", better=1),
         Column("subwords_original", "before", ".0f"),
         Column("subwords_normalized", "after", ".0f"),
     )
     asked_by = "subword_tokenizer"
-    takes, cost = ("subword_tokenizer",), 3
+    takes = ("subword_tokenizer",)
+    cost = 3
     glossary = {
         "subwords": "A model's tokens before ÷ after. Above 1 is a smaller bill, below 1 a larger."
     }
@@ -44,13 +60,15 @@ class TokenBill(Metric):
             with waiting("loading the tokenizer"):
                 given = checkpoint.load_tokenizer(alone=True)
             name = f"{checkpoint.name}@{checkpoint.revision}"
-        self._tokenizer, self.settings = given, {"subword_tokenizer": name}
+        self._tokenizer = given
+        self._record = TokenCount(name)
 
     def _tokens(self, texts: list[str]) -> list[list[int]]:
         tokenizer = self._tokenizer
         try:
             if hasattr(tokenizer, "encode_batch"):  # the tokenizers library's own
-                return [one.ids for one in tokenizer.encode_batch(texts, add_special_tokens=False)]
+                encodings = tokenizer.encode_batch(texts, add_special_tokens=False)
+                return [encoding.ids for encoding in encodings]
             return list(tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"])
         except Exception as error:
             raise InputError(f"subword_tokenizer failed: {cause(error)}.") from error
@@ -59,11 +77,13 @@ class TokenBill(Metric):
         """All tokens, and the unknown ones."""
         rows = np.flatnonzero(self.original.has_text)
         unknown: Any = getattr(self._tokenizer, "unk_token_id", None)
-        starts, totals = range(0, len(rows), _BLOCK), np.zeros(2, int)
+        starts = range(0, len(rows), _BLOCK)
+        tokens = unknown_tokens = 0
         for start in track(starts, "counting tokens", len(starts)):
             ids = self._tokens(side.texts_at(rows[start : start + _BLOCK]))
-            totals += sum(map(len, ids)), sum(row.count(unknown) for row in ids)
-        return int(totals[0]), int(totals[1])
+            tokens += sum(map(len, ids))
+            unknown_tokens += sum(row.count(unknown) for row in ids)
+        return tokens, unknown_tokens
 
     @cached_property
     def _before(self) -> int:
@@ -76,52 +96,53 @@ class TokenBill(Metric):
         return tokens
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        before, after = self._before, self._count(pair.normalized)[0]
-        counts = {"subwords_original": before, "subwords_normalized": after}
-        return Score(
-            {"subwords": subwords(before, after), **counts}, listings=partial(self._lists, pair)
-        )
+        before = self._before
+        after, _ = self._count(pair.normalized)
+        numbers = {
+            "subwords": subwords(before, after),
+            "subwords_original": before,
+            "subwords_normalized": after,
+        }
+        return Score(numbers, record=self._record, listings=partial(self._lists, pair))
 
     def _lists(self, pair: Pair) -> list[Listing]:
+        changes = sorted(self._changes(pair))
+        dearer = [change for change in changes if change.added_tokens > 0]
+        cheaper = [change for change in changes if change.added_tokens < 0]
+        return [
+            _listing("dearer", "Words that gained most tokens", dearer),
+            _listing("cheaper", "Words that saved most tokens", cheaper),
+        ]
+
+    def _changes(self, pair: Pair) -> list[_Change]:
         if isinstance(pair.normalized, MappedTexts):
             words, forms, uses = pair.normalized.as_written
         else:
-            words, forms = map(pair.forms.lexicon.spell, (pair.forms.word, pair.forms.form))
+            words = pair.forms.lexicon.spell(pair.forms.word)
+            forms = pair.forms.lexicon.spell(pair.forms.form)
             uses = pair.forms.count
-        changed = [
-            link for link in zip(words, forms, uses.tolist(), strict=True) if link[0] != link[1]
-        ]
-        # After a space, as most words stand.
-        before, after = (
-            [
-                len(ids)
-                for ids in self._tokens([f" {link[side]}".rstrip() for link in changed] or [""])
-            ]
-            for side in (0, 1)
-        )
-        gain = [
-            times * (new - old)
-            for (*_, times), old, new in zip(changed, before, after, strict=False)
-        ]
-
-        def listing(key: str, title: str, sign: int) -> Listing:
-            order = sorted(range(len(gain)), key=lambda at: (-sign * gain[at], changed[at]))
-            entries = [
-                Entry(
-                    [word],
-                    form,
-                    f"{before[at]} to {counted(after[at], 'token')}, {counted(times, 'time')}",
-                )
-                for at in order[:LISTED]
-                for word, form, times in [changed[at]]
-                if sign * gain[at] > 0
-            ]
-            return Listing(key, title, "By the change in tokens over all their uses.", entries)
-
+        links = zip(words, forms, uses.tolist(), strict=True)
+        changed = [(word, form, times) for word, form, times in links if word != form]
+        before = self._lengths([word for word, _, _ in changed])
+        after = self._lengths([form for _, form, _ in changed])
         return [
-            listing("dearer", "Words that gained most tokens", 1),
-            listing("cheaper", "Words that saved most tokens", -1),
+            _Change(*link, old, new) for link, old, new in zip(changed, before, after, strict=True)
         ]
+
+    def _lengths(self, words: list[str]) -> list[int]:
+        """In tokens, after a space, as most words stand."""
+        spaced = [f" {word}".rstrip() for word in words]
+        return list(map(len, self._tokens(spaced))) if spaced else []
+
+
+def _listing(key: str, title: str, changes: list[_Change]) -> Listing:
+    entries = []
+    for change in sorted(changes, key=lambda change: -abs(change.added_tokens))[:LISTED]:
+        tokens = f"{change.tokens_before} to {counted(change.tokens_after, 'token')}"
+        entries.append(
+            Entry([change.word], change.form, f"{tokens}, {counted(change.uses, 'time')}")
+        )
+    return Listing(key, title, "By the change in tokens over all their uses.", entries)
 
 
 METRIC = TokenBill

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from normeval_hf.core.significance import Effect, holm
-from normeval_hf.scoring.panel import Panel, Run, Scored
+from normeval_hf.core.effects import Blind, Effect
+from normeval_hf.core.significance import holm
+from normeval_hf.scoring.panel import Panel
+from normeval_hf.scoring.run import Run, Scored
+from normeval_hf.text.tokenized import Tokenized
 
-HIDDEN = "only case, punctuation or Unicode spelling changes, which this tokenizer does not see"
 ORIGINAL = "the original text"
 
 
@@ -29,75 +32,88 @@ class Table(Struct, frozen=True):
     rows: list[Difference]
 
 
-def effects_of(one: Scored) -> dict[str, Effect]:
-    return {key: effect for score in one.scores.values() for key, effect in score.effects.items()}
+class _Comparison(NamedTuple):
+    normalizer: str
+    against: str
+    effect: Effect
 
 
-def between(one: Scored, other: Scored | None, key: str | None) -> Effect | None:
-    """Against the original text, if there is no other."""
-    effect, theirs = (effects_of(side).get(key or "") for side in (one, other or one))
-    if effect is None or theirs is None:
+def between(scored: Scored, other: Scored | None, key: str) -> Effect | None:
+    """Against the original text, if there is no other. None if either lacks that effect."""
+    effect = scored.effect(key)
+    if effect and other:
+        other_effect = other.effect(key)
+        effect = effect.against(other_effect) if other_effect else None
+    if effect is None or not effect.has_same_input:
+        return effect
+    reference = other.pair.normalized if other else scored.pair.original
+    hidden = _hidden_difference(scored.pair.normalized, reference)
+    return replace(effect, blind=hidden) if hidden else effect
+
+
+def _hidden_difference(texts: Tokenized, reference: Tokenized) -> Blind | None:
+    """How two sides differ although each row has the same words."""
+    if not np.array_equal(texts.row_hashes, reference.row_hashes):
         return None
-    effect = effect.against(theirs) if other else effect
-    ours, reference = one.pair.normalized, other.pair.normalized if other else one.pair.original
-    hidden = (
-        effect.normalized is effect.original
-        and ours.lexicon.tokenizer.folds
-        and np.array_equal(ours.row_hashes, reference.row_hashes)
-        and not ours.same_text(reference)
+    if not texts.lexicon.tokenizer.folds or texts.same_text(reference):
+        return None
+    return Blind.SPELLING if _have_one_word_order(texts, reference) else Blind.WORD_ORDER
+
+
+def _have_one_word_order(texts: Tokenized, reference: Tokenized) -> bool:
+    # Each side numbers the words that it made up in its own way.
+    reference_ids = np.array([reference.lexicon.ids.get(word, -1) for word in texts.lexicon.words])
+    return all(
+        np.array_equal(reference_ids[batch.ids], reference_batch.ids)
+        for batch, reference_batch in zip(texts.batches(), reference.batches(), strict=True)
     )
-    return replace(effect, blind=HIDDEN) if hidden else effect
 
 
 def pairwise(panel: Panel, run: Run) -> list[Table]:
-    """With a baseline the original text is one of the rivals, as no other table has it."""
-    scored = list(run.scored.values())
-    pairs: list[tuple[Scored, Scored | None]] = [(b, a) for a, b in combinations(scored, 2)]
-    if panel.original.options.baseline and all(one.pipeline.steps for one in scored):
-        pairs += [(one, None) for one in scored]
-    tables = (
-        _table(
-            [
-                (
-                    one.pipeline.name,
-                    other.pipeline.name if other else ORIGINAL,
-                    between(one, other, key),
-                )
-                for one, other in pairs
-            ]
-        )
-        for name in panel.asked
-        for key in panel.metrics[name].compared
-    )
-    return list(filter(None, tables))
+    normalizers = list(run.scored.values())
+    pairs: list[tuple[Scored, Scored | None]]
+    pairs = [(later, earlier) for earlier, later in combinations(normalizers, 2)]
+    # With a baseline the original text is a rival too, as no other table has it.
+    if panel.options.baseline and all(scored.pipeline.steps for scored in normalizers):
+        pairs += [(scored, None) for scored in normalizers]
+    tables = []
+    for key in (key for name in panel.asked for key in panel.metrics[name].compared):
+        comparisons = [
+            _Comparison(scored.pipeline.name, other.pipeline.name if other else ORIGINAL, effect)
+            for scored, other in pairs
+            if (effect := between(scored, other, key))
+        ]
+        if comparisons:
+            tables.append(_table(comparisons))
+    return tables
 
 
 def ablation(panel: Panel, run: Run, task: str | None) -> Table | None:
-    """Each pipeline against itself without each step."""
-    whole = [
-        one
-        for one in run.scored.values()
-        if panel.original.options.ablate and one.pipeline.steps[1:]
-    ]
-    key = task or "paice_f1_change"
-    return _table(
-        [
-            (one.pipeline.name, step.name, between(one, shorter, key))
-            for one in whole
-            for at, step in enumerate(one.pipeline.steps)
-            if (shorter := run.by_steps.get(one.pipeline.without(at).steps))
-        ]
-    )
+    """Each pipeline against itself without each step: on the task, or else on gold lemmas."""
+    gold = panel.roles.get("gold_merges_change")
+    key = task or (gold.key if gold else None)
+    if not panel.options.ablate or key is None:
+        return None
+    comparisons = []
+    for scored in run.scored.values():
+        pipeline = scored.pipeline
+        if len(pipeline.steps) < 2:
+            continue
+        for index, step in enumerate(pipeline.steps):
+            shorter = run.by_steps.get(pipeline.without(index).steps)
+            if shorter and (effect := between(scored, shorter, key)):
+                comparisons.append(_Comparison(pipeline.name, step.name, effect))
+    return _table(comparisons) if comparisons else None
 
 
-def _table(compared: list[tuple[str, str, Effect | None]]) -> Table | None:
-    found = [(name, against, effect) for name, against, effect in compared if effect]
-    adjusted = holm([effect.estimate.p_value for *_, effect in found])
-    rows = [
-        Difference(
-            name, against, v["d"], v["d_low"], v["d_high"], v["d_p_value"], p, not effect.blind
+def _table(comparisons: list[_Comparison]) -> Table:
+    adjusted = holm([comparison.effect.estimate.p_value for comparison in comparisons])
+    rows = []
+    for (normalizer, against, effect), p_adjusted in zip(comparisons, adjusted, strict=True):
+        low, high = effect.interval
+        change, p_value = effect.estimate.mean, effect.estimate.p_value
+        measurable = effect.blind is None
+        rows.append(
+            Difference(normalizer, against, change, low, high, p_value, p_adjusted, measurable)
         )
-        for (name, against, effect), p in zip(found, adjusted, strict=True)
-        for v in [replace(effect, parts={}).values("d")]
-    ]
-    return Table(found[0][2].measure, rows) if found else None
+    return Table(comparisons[0].effect.measure, rows)

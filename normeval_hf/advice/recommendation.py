@@ -1,16 +1,35 @@
 """The choice, with its reason in a few sentences, the most important first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from normeval_hf.advice.choice import Choice, Decision, choose, for_compression, growth_needed
-from normeval_hf.advice.comparisons import HIDDEN
-from normeval_hf.advice.verdict import Judged
+from normeval_hf.advice.choice import (
+    Choice,
+    Decision,
+    Drawback,
+    choose,
+    for_compression,
+    growth_needed,
+)
+from normeval_hf.advice.verdict import Candidate
+from normeval_hf.core.effects import Blind
 from normeval_hf.core.errors import counted, joined
 from normeval_hf.core.options import ALPHA, Options
+from normeval_hf.core.records import TaskRecord
+from normeval_hf.scoring.metric import Column, Role
 
+Roles = Mapping[Role, Column]
 _CLOSE = (ALPHA / 5, ALPHA * 3)  # p-values that another draw of folds moves across ALPHA
+_LAST_ROUND = (None, Drawback.GAINS_LESS)  # the chosen tool has no drawback
+_UNSEEN = {
+    Blind.SPELLING: "Not measurable with this tokenizer: under {names}, only case, punctuation or "
+    "Unicode spelling changes, which this tokenizer does not see. Use the tokenizer exact.",
+    Blind.WORD_ORDER: "Not measurable with this model: under {names}, each row has the same words "
+    "in another order, and the model does not see their order.",
+    Blind.AT_CHANCE: "The model learned nothing: the predictions are no better than chance on "
+    "either side, so no change could show. Check the labels, and that each class has enough rows.",
+}
 
 
 class Recommendation(Struct, frozen=True):
@@ -23,140 +42,164 @@ class Recommendation(Struct, frozen=True):
 
 
 def recommend(
-    judged: list[Judged], options: Options, subject: str | None, size: tuple[int, str]
+    candidates: list[Candidate], options: Options, task: TaskRecord | None, roles: Roles
 ) -> Recommendation:
-    choice, compressor = choose(judged), for_compression(judged)
-    growth = (
-        growth_needed(choice.tested, options.margin) if choice.decision == "undecided" else None
-    )
-    needed = int(float(f"{growth * size[0]:.2g}")) if growth else None
-    sentences = [*_gold(judged)] if not choice.tested else []
-    sentences += _outcome(choice, options)
-    if needed:
-        sentences.append(
-            f"About {counted(needed, size[1])} would settle it; there are {size[0]:,}."
-        )
-    sentences += [*_unseen(choice), *_losses(choice), *_limits(choice, judged, options)]
-    sentences += [*_curve(choice), *(_gold(judged) if choice.tested else ())]
+    choice = choose(candidates)
+    leader = choice.chosen or next((tool for tool in choice.tested if not tool.tested.blind), None)
+    sentences = list(_outcome(choice, leader, options, roles))
+
+    rows_needed = None
+    growth = growth_needed(choice.tested, options.margin)
+    if task and growth and choice.decision == "undecided":
+        rows, unit = task.evidence
+        rows_needed = int(float(f"{growth * rows:.2g}"))
+        sentences.append(f"About {counted(rows_needed, unit)} would settle it; there are {rows:,}.")
+
+    sentences += _unseen(choice)
+    sentences += _losses(choice)
+    if leader:
+        sentences += _limits(choice, leader, options, roles)
+        sentences += _controls(choice, leader, candidates)
+        if choice.chosen and all(_is_marginal(tool, options) for tool in choice.tied):
+            sentences.append("This is a close call that another sample could change.")
+        sentences += _curve(leader)
+    gold = list(_gold(candidates, roles))
+    compressor = for_compression(candidates)
     return Recommendation(
-        choice.chosen.name if choice.chosen else None,
-        compressor.name if compressor else None,
-        " ".join(sentences),
-        choice.decision,
-        subject,
-        needed,
+        normalizer=choice.chosen.name if choice.chosen else None,
+        for_compression=compressor.name if compressor else None,
+        reason=" ".join(sentences + gold if choice.tested else gold + sentences),
+        decision=choice.decision,
+        holds_for=task.subject if task else None,
+        rows_needed=rows_needed,
     )
 
 
-def _names(judged: list[Judged]) -> str:
-    return joined(one.name for one in judged)
+def _names(candidates: list[Candidate]) -> str:
+    return joined(candidate.name for candidate in candidates)
 
 
-def _leader(choice: Choice) -> Judged | None:
-    return choice.chosen or next((one for one in choice.tested if not one.tested.blind), None)
-
-
-def _outcome(choice: Choice, options: Options) -> Iterator[str]:
+def _outcome(
+    choice: Choice, leader: Candidate | None, options: Options, roles: Roles
+) -> Iterator[str]:
     if not choice.tools:
         yield "Only controls were compared. Name a real normalizer."
     elif not choice.tested:
-        yield "Nothing was tested on a task: that needs labels for MPD, or queries for retrieval."
-    if not (leader := _leader(choice)):
+        yield "Nothing was tested on a task: that needs labels or queries."
+    if leader is None:
         return
-    harmful = [one for one in choice.tested if one.verdict == "harmful"]
-    ends = leader.tested.values("d")
+    low, high = leader.tested.interval
+    against = f" against {options.baseline}" if options.baseline else ""
     change = (
-        f"changes {leader.tested.measure} by {leader.gain:+z.3f}"
-        f"{f' against {options.baseline}' if options.baseline else ''} "
-        f"(95% interval {ends['d_low']:+z.3f} to {ends['d_high']:+z.3f})"
+        f"changes {leader.tested.measure} by {leader.gain:+z.3f}{against} "
+        f"(95% interval {low:+z.3f} to {high:+z.3f})"
     )
-    several = len(choice.tested) > 1
-    best = f"The best, {leader.name}," if several else leader.name
+    best = f"The best, {leader.name}," if len(choice.tested) > 1 else leader.name
+    harmful = [tool for tool in choice.tested if tool.verdict == "harmful"]
+    if harmful == choice.tested:
+        if len(harmful) > 1:
+            yield f"Every tool did harm. {best} {change}."
+        else:
+            yield f"{best} did harm: it {change}."
+        return
+
     if choice.chosen:
         yield f"{leader.name} {change}."
-        if others := [one for one in choice.tied if one is not leader]:
-            yield f"It ties with {_names(others)}, and {choice.why}."
-    elif len(harmful) == len(choice.tested):
-        yield (
-            f"Every tool did harm. {best} {change}."
-            if several
-            else f"{best} did harm: it {change}."
-        )
-        return
+        yield from _tie(choice, leader, roles)
     elif choice.decision == "leave":
         yield f"No tool gains enough to matter. {best} {change}."
     else:
         yield f"No tool was shown to help. {best} {change}."
-        if ends["d_low"] > 0 and ends["d_p_value"] < ALPHA <= (leader.p_adjusted or 0):
+        if low > 0 and leader.tested.estimate.p_value < ALPHA <= (leader.p_adjusted or 0):
             yield "That is not significant once corrected for the number of normalizers."
-        elif ends["d_low"] > 0 and leader.gain < options.margin:
-            yield f"A gain counts from {options.margin:g}."
+        elif low > 0 and leader.gain < options.margin:
+            yield f"Gains below {options.margin:g} are treated as too small to matter."
     if harmful:
         yield f"{_names(harmful)} did harm."
     if choice.decision == "leave" and options.representation == "char":
         yield "With character n-grams, this corpus shows no need for stemming."
 
 
-def _unseen(choice: Choice) -> Iterator[str]:
-    for why in dict.fromkeys(one.tested.blind for one in choice.tested if one.tested.blind):
-        names = _names([one for one in choice.tested if one.tested.blind == why])
-        if why == HIDDEN:
-            yield (
-                f"Not measurable with this tokenizer: under {names}, {why}. Use the "
-                "tokenizer exact."
-            )
+def _tie(choice: Choice, chosen: Candidate, roles: Roles) -> Iterator[str]:
+    """Each tool that scores higher was passed over for a reason of its own."""
+    others = [tool for tool in choice.tied if tool is not chosen]
+    if not others:
+        return
+    higher = choice.tied[: choice.tied.index(chosen)]
+    yield f"It ties with {_names(others)}{'' if higher else ', and scores highest'}."
+    for tool in higher:
+        drawback = choice.drawbacks[tool]
+        if drawback is Drawback.LEARNS:
+            why = "needs labels to learn from"
+        elif drawback is Drawback.LOSES_WORDS:
+            why = f"loses {joined(noun for noun, loss in tool.losses.items() if loss.lost)}"
         else:
-            yield (
-                f"The model learned nothing: {why}, so no change could show. Check the labels, "
-                "and that each class has enough rows."
+            gentlest = min(
+                (rival for rival in choice.tied if choice.drawbacks.get(rival) in _LAST_ROUND),
+                key=lambda rival: rival.score("distortion"),
             )
+            why = (
+                f"changes words more than {gentlest.name} ({roles['distortion'].heading} "
+                f"{tool.score('distortion'):.3f} against {gentlest.score('distortion'):.3f})"
+            )
+        yield f"{tool.name} scores higher, but {why}."
+
+
+def _unseen(choice: Choice) -> Iterator[str]:
+    for blind, sentence in _UNSEEN.items():
+        if tools := [tool for tool in choice.tested if tool.tested.blind is blind]:
+            yield sentence.format(names=_names(tools))
 
 
 def _losses(choice: Choice) -> Iterator[str]:
-    concerned = choice.tied or choice.tools
-    for noun in concerned[0].losses if concerned else ():
-        counts = [(one.name, one.losses[noun]) for one in concerned]
-        if losses := [f"{name} {n.lost:,} of {n.total:,}" for name, n in counts if n.lost]:
-            yield f"Lost {noun}: {'; '.join(losses)}."
+    counts_by_noun: dict[str, list[str]] = {}
+    for tool in choice.tied or choice.tools:
+        for noun, loss in tool.losses.items():
+            counts = counts_by_noun.setdefault(noun, [])
+            if loss.lost:
+                counts.append(f"{tool.name} {loss.lost:,} of {loss.total:,}")
+    for noun, counts in counts_by_noun.items():
+        if counts:
+            yield f"Lost {noun}: {'; '.join(counts)}."
 
 
-def _limits(choice: Choice, judged: list[Judged], options: Options) -> Iterator[str]:
-    if not (leader := _leader(choice)):
+def _limits(choice: Choice, leader: Candidate, options: Options, roles: Roles) -> Iterator[str]:
+    gains = {name: part.estimate.mean for name, part in leader.tested.parts.items()}
+    clear_gains = [gain for gain in gains.values() if abs(gain) > options.margin / 2]
+    if clear_gains and min(clear_gains) < 0 < max(clear_gains):
+        listed = ", ".join(f"{classifier} {gain:+.3f}" for classifier, gain in gains.items())
+        yield f"The classifiers disagree on {leader.name}: {listed}."
+    if not choice.chosen:
         return
-    name, parts = leader.name, {k: part.estimate for k, part in leader.tested.parts.items()}
-    clear = [one.mean for one in parts.values() if abs(one.mean) > options.margin / 2]
-    if clear and min(clear) < 0 < max(clear):
-        listed = ", ".join(f"{classifier} {one.mean:+.3f}" for classifier, one in parts.items())
-        yield f"The classifiers disagree on {name}: {listed}."
-    if choice.chosen and leader.within_gate is False:
-        yield (
-            f"{name} fails the safety gate (ANLD {leader.values['anld']:.2f}), which "
-            "a gain outranks."
-        )
-    if options.baseline and choice.chosen and leader.over_original < -options.margin:
-        yield f"The original text still beats it by {-leader.over_original:.3f}."
-    for control in (one for one in judged if one.control and one.verdict == "helpful"):
+    if leader.within_gate is False:
+        distortion = f"{roles['distortion'].heading} {leader.score('distortion'):.2f}"
+        yield f"{leader.name} fails the safety gate ({distortion}), which a gain outranks."
+    if options.baseline and leader.gain_over_original < -options.margin:
+        yield f"The original text still beats it by {-leader.gain_over_original:.3f}."
+
+
+def _controls(choice: Choice, leader: Candidate, candidates: list[Candidate]) -> Iterator[str]:
+    for control in candidates:
+        if not control.control or control.verdict != "helpful":
+            continue
         if not choice.chosen:
             yield f"The control {control.name} helps ({control.gain:+.3f}), so a better tool might."
         elif leader.gain <= control.gain or leader.p_against(control) >= ALPHA:
             yield f"The control {control.name} does about as well or better ({control.gain:+.3f})."
-    if choice.chosen and all(_marginal(one, options) for one in choice.tied):
-        yield "This is a close call that another sample could change."
 
 
-def _marginal(one: Judged, options: Options) -> bool:
-    near = _CLOSE[0] < (one.p_adjusted or 0) < _CLOSE[1]
-    return near or one.gain - options.margin < one.tested.estimate.error / 2
+def _is_marginal(tool: Candidate, options: Options) -> bool:
+    lowest, highest = _CLOSE
+    is_barely_significant = lowest < (tool.p_adjusted or 0) < highest
+    return is_barely_significant or tool.gain - options.margin < tool.tested.estimate.error / 2
 
 
-def _curve(choice: Choice) -> Iterator[str]:
-    leader = _leader(choice)
-    if not leader or not leader.curve:
+def _curve(leader: Candidate) -> Iterator[str]:
+    if not leader.curve:
         return
     (few, small), *_, (many, large) = leader.curve.items()
     # The smaller sizes have the first repeat's folds, or the same test rows.
-    early = small.normalized - small.original
-    trend = large.test((large.normalized - large.original)[: len(early)] - early)
+    trend = large.test(large.differences[: len(small.differences)] - small.differences)
     course = "is not shown to shrink or grow"
     if trend.p_value < ALPHA:
         course = "shrinks" if trend.mean < 0 else "grows"
@@ -166,23 +209,19 @@ def _curve(choice: Choice) -> Iterator[str]:
     )
 
 
-def _gold(judged: list[Judged]) -> Iterator[str]:
-    scored = [one for one in judged if "paice_f1" in one.values]
-    tools = [one for one in scored if not one.control]
+def _gold(candidates: list[Candidate], roles: Roles) -> Iterator[str]:
+    tools = [tool for tool in candidates if "gold_merges" in tool.by_role and not tool.control]
     if not tools:
         return
-    best, exact = (
-        max(tools, key=lambda one: one.values[k]) for k in ("paice_f1", "paice_accuracy")
-    )
+    best = max(tools, key=lambda tool: tool.score("gold_merges"))
     yield (
         f"Against gold lemmas, {best.name} is the most accurate "
-        f"(pairwise F1 {best.values['paice_f1']:.3f})."
+        f"({roles['gold_merges'].heading} {best.score('gold_merges'):.3f})."
     )
-    if exact is not best:
-        yield (
-            f"{exact.name} gives most words their exact lemma "
-            f"({exact.values['paice_accuracy']:.0%})."
-        )
-    copying = best.values["paice_accuracy_change_original"]
-    if worse := [one for one in tools if one.values["paice_accuracy"] < copying]:
-        yield f"The unchanged text has more exact lemmas ({copying:.0%}) than {_names(worse)}."
+    most_exact = max(tools, key=lambda tool: tool.score("gold_lemmas"))
+    if most_exact is not best:
+        share = most_exact.score("gold_lemmas")
+        yield f"{most_exact.name} gives most words their exact lemma ({share:.0%})."
+    unchanged = best.by_role["gold_lemmas_change"].original or 0
+    if worse := [tool for tool in tools if tool.score("gold_lemmas") < unchanged]:
+        yield f"The unchanged text has more exact lemmas ({unchanged:.0%}) than {_names(worse)}."

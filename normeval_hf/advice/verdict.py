@@ -1,33 +1,42 @@
 """A verdict for each normalizer, from its downstream change."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from normeval_hf.advice.comparisons import between, effects_of
+from normeval_hf.advice.comparisons import between
+from normeval_hf.core.effects import Effect
 from normeval_hf.core.options import ALPHA, Options
-from normeval_hf.core.significance import Effect, holm
-from normeval_hf.findings.losses import lost_negation, lost_protected
+from normeval_hf.core.significance import holm
+from normeval_hf.core.values import Value
+from normeval_hf.findings.losses import Losses
 from normeval_hf.findings.results import Loss
-from normeval_hf.scoring.panel import Run, Scored
+from normeval_hf.scoring.metric import Role
+from normeval_hf.scoring.panel import Panel
+from normeval_hf.scoring.run import Run, Scored
 
 Verdict = Literal["untested", "baseline", "neutral", "harmful", "helpful", "inconclusive"]
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class Candidate:
     """The evidence on one normalizer; `judge` fills in the last three."""
 
     name: str
     control: bool
-    values: dict[str, float]
-    effect: Effect | None
-    losses: dict[str, Loss]
-    plain: str | None = None  # the normalizer that is this one without `repair`
+    by_role: dict[Role, Value]
+    effect: Effect | None  # on the deciding task, against the baseline if there is one
+    losses: dict[str, Loss]  # by what is lost
+    plain_twin: str | None = None  # the normalizer that is this one without the steps that learn
     curve: dict[int, Effect] = field(default_factory=dict)
-    over_original: float = 0  # its gain there, whatever the baseline
+    gain_over_original: float = 0  # whatever the baseline
     verdict: Verdict = "untested"
     p_adjusted: float | None = None
     within_gate: bool | None = None
+
+    def score(self, role: Role, default: float = 0) -> float:
+        number = self.by_role[role].value if role in self.by_role else None
+        return default if number is None else number
 
     @property
     def tested(self) -> Effect:
@@ -38,58 +47,79 @@ class Judged:
     def gain(self) -> float:
         return self.tested.estimate.mean
 
-    def p_against(self, other: "Judged") -> float:
+    def p_against(self, other: "Candidate") -> float:
         return self.tested.against(other.tested).estimate.p_value
 
 
-def outcomes_of(run: Run, task: str | None, baseline: str | None) -> list[Judged]:
-    base = run.scored[baseline] if baseline else None
-    name_by_steps = {one.pipeline.steps: name for name, one in reversed(run.scored.items())}
-    outcomes = []
-    for name, one in run.scored.items():
-        values, steps, repair = dict(one.values), one.pipeline.steps, one.pipeline.repair
-        for key in effects_of(one) if base else ():
-            if effect := between(one, base, key):
-                values |= effect.values(key, "baseline")
-        losses = {
-            "negations": lost_negation(one.pair)[0],
-            "protected words": lost_protected(one.pair)[0],
-        }
-        plain = name_by_steps.get(tuple(s for s in steps if s is not repair)) if repair else None
-        effect, control = between(one, base, task), one.pipeline.control
-        curve, gain = _curve(one, base), one.values.get(task or "", 0)
-        outcomes.append(Judged(name, control, values, effect, losses, plain, curve, gain))
-    return outcomes
+def candidates_of(
+    panel: Panel, run: Run, task: str | None, losses: Mapping[str, Losses]
+) -> list[Candidate]:
+    baseline = run.scored[panel.options.baseline] if panel.options.baseline else None
+    first_with_steps = {
+        scored.pipeline.steps: name for name, scored in reversed(run.scored.items())
+    }
+    candidates = []
+    for name, scored in run.scored.items():
+        pipeline = scored.pipeline
+        values = scored.values(panel.asked, baseline)
+        over_original = scored.effect(task) if task else None
+        candidate = Candidate(
+            name,
+            pipeline.control,
+            by_role={
+                role: values[column.key]
+                for role, column in panel.roles.items()
+                if column.key in values
+            },
+            effect=between(scored, baseline, task) if task else None,
+            losses={"negations": losses[name].negation, "protected words": losses[name].protected},
+            plain_twin=first_with_steps.get(pipeline.fixed_steps) if pipeline.learns else None,
+            curve=_curve(scored, baseline),
+            gain_over_original=over_original.estimate.mean if over_original else 0,
+        )
+        candidates.append(candidate)
+    return candidates
 
 
-def _curve(one: Scored, base: Scored | None) -> dict[int, Effect]:
-    own, theirs = (
-        {size: effect for score in side.scores.values() for size, effect in score.curve.items()}
-        for side in (one, base or one)
-    )
-    return {size: own[size].against(theirs[size]) for size in own} if base else own
+def _curve(scored: Scored, baseline: Scored | None) -> dict[int, Effect]:
+    curve = {}
+    for name, score in scored.scores.items():
+        for size, effect in score.curve.items():
+            curve[size] = effect.against(baseline.scores[name].curve[size]) if baseline else effect
+    return curve
 
 
-def judge(outcomes: list[Judged], options: Options) -> list[Judged]:
-    tested = (one for one in outcomes if one.name != options.baseline)
-    p_values = {one: one.effect.estimate.p_value for one in tested if one.effect}
-    family = [one for one in p_values if not one.control]
-    p_values.update(zip(family, holm([p_values[one] for one in family]), strict=True))
+def judge(candidates: list[Candidate], options: Options) -> list[Candidate]:
+    p_values = {
+        candidate: candidate.effect.estimate.p_value
+        for candidate in candidates
+        if candidate.effect and candidate.name != options.baseline
+    }
+    family = [candidate for candidate in p_values if not candidate.control]
+    p_values.update(zip(family, holm([p_values[candidate] for candidate in family]), strict=True))
+
     judged = []
-    for one in outcomes:
-        gate = one.values["anld"] <= options.max_anld if "anld" in one.values else None
-        word: Verdict = "baseline" if one.name == options.baseline else "untested"
-        if one.effect and one in p_values:
-            word = verdict(one.effect, p_values[one], options.margin)
-        judged.append(replace(one, verdict=word, p_adjusted=p_values.get(one), within_gate=gate))
+    for candidate in candidates:
+        found: Verdict = "untested"
+        if candidate.name == options.baseline:
+            found = "baseline"
+        elif candidate in p_values:
+            found = verdict(candidate.tested, p_values[candidate], options.margin)
+        within_gate = None
+        if "distortion" in candidate.by_role:
+            within_gate = candidate.score("distortion") <= options.max_anld
+        p_adjusted = p_values.get(candidate)
+        judged.append(
+            replace(candidate, verdict=found, p_adjusted=p_adjusted, within_gate=within_gate)
+        )
     return judged
 
 
 def verdict(effect: Effect, p_adjusted: float, margin: float) -> Verdict:
-    change = effect.estimate
-    low, high = change.interval(0.90)
     if effect.blind:
         return "inconclusive"
+    change = effect.estimate
+    low, high = change.interval(0.90)  # two one-sided tests of equivalence (TOST), each at 5%
     if -margin <= low and high <= margin:
         return "neutral"
     if change.mean < 0 and p_adjusted < ALPHA:

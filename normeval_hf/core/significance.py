@@ -2,9 +2,8 @@
 
 import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +35,9 @@ class Estimate:
         return float(stdtrit(self.freedom, share))
 
 
+Test = Callable[[np.ndarray], Estimate]  # of paired differences
+
+
 def _t_test(mean: float, variance: float, freedom: int, rows: float) -> Estimate:
     """Scores that all agree have no spread, yet one more row could have moved them by 1 ÷ rows."""
     from scipy.special import stdtr
@@ -65,9 +67,9 @@ def clustered_t(values: np.ndarray, clusters: np.ndarray, rows: float = math.inf
     mean = math.fsum(values) / len(values)
     totals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - mean)
     variance = len(totals) / (len(totals) - 1) * math.fsum(totals**2) / len(values) ** 2
-    t = _t_test(mean, variance, len(totals) - 1, rows)
+    estimate = _t_test(mean, variance, len(totals) - 1, rows)
     # Clusters that all agree are no rarer than that many equal coin tosses.
-    return replace(t, p_value=max(t.p_value, 0.5 ** (len(totals) - 1)))
+    return replace(estimate, p_value=max(estimate.p_value, 0.5 ** (len(totals) - 1)))
 
 
 def pseudo_values(whole: float, without_each: np.ndarray) -> np.ndarray:
@@ -87,43 +89,3 @@ def holm(p_values: Sequence[float]) -> list[float]:
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(scaled))
     return adjusted.tolist()
-
-
-@dataclass(frozen=True)
-class Effect:
-    """A score on both sides, by fold, row or query. One array for both means the same input."""
-
-    measure: str
-    original: np.ndarray
-    normalized: np.ndarray
-    test: Callable[[np.ndarray], Estimate]
-    parts: Mapping[str, "Effect"] = field(default_factory=dict)  # one per classifier
-    blind: str | None = None  # why the experiment could not have seen a change
-
-    @cached_property
-    def estimate(self) -> Estimate:
-        if self.normalized is self.original:
-            return Estimate(0.0, 0.0, 1, 1.0)
-        return self.test(self.normalized - self.original)
-
-    def against(self, other: "Effect") -> "Effect":
-        """With another normalizer in the place of the original text."""
-        parts = {name: part.against(other.parts[name]) for name, part in self.parts.items()}
-        blind = self.blind and other.blind
-        return replace(self, original=other.normalized, parts=parts, blind=blind)
-
-    def values(self, key: str, reference: str = "original") -> dict[str, float]:
-        low, high = self.estimate.interval()
-        if max(abs(self.original.mean()), abs(self.normalized.mean())) <= 1:
-            low, high = max(low, -1), min(high, 1)
-        values = {
-            key: self.estimate.mean,
-            f"{key}_low": low,
-            f"{key}_high": high,
-            f"{key}_p_value": self.estimate.p_value,
-            f"{key}_{reference}": float(self.original.mean()),
-            f"{key}_normalized": float(self.normalized.mean()),
-        }
-        for name, part in self.parts.items():
-            values |= part.values(f"{key}_{name}", reference)
-        return values

@@ -1,57 +1,64 @@
 """Every list of findings, with its examples."""
 
+from collections.abc import Mapping
 from functools import cache
-
-import numpy as np
 
 from normeval_hf.findings.costly import costly, labelled_words
 from normeval_hf.findings.examples import examples
 from normeval_hf.findings.groups import largest, merged_groups
 from normeval_hf.findings.kept import kept, reasons
-from normeval_hf.findings.losses import lost_negation, lost_protected
-from normeval_hf.findings.results import Finding, FindingList, Findings, Frequencies, WordTable
-from normeval_hf.findings.surface import surface, surface_sizes
+from normeval_hf.findings.losses import Losses
+from normeval_hf.findings.results import Finding, FindingList, Findings, Surface, WordTable
+from normeval_hf.findings.surface import changes_only_spelling
 from normeval_hf.findings.suspicious import Unrelated, suspicious
+from normeval_hf.scoring.metric import Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.scoring.panel import Run
-from normeval_hf.text.tokenized import Tokenized
+from normeval_hf.scoring.run import Run
 
 
-def gather(original: Original, run: Run) -> dict[str, Findings]:
-    labelled, sizes, found = labelled_words(original), surface_sizes(original), {}
+def gather(original: Original, run: Run, losses: Mapping[str, Losses]) -> dict[str, Findings]:
+    labelled = labelled_words(original)
     unrelated = cache(Unrelated(original))
+    found = {}
     for name, scored in run.scored.items():
-        pair, groups = scored.pair, merged_groups(scored.pair)
-        (negation, negations), (protected, words) = lost_negation(pair), lost_protected(pair)
-        why = reasons(pair)
+        pair = scored.pair
+        groups = merged_groups(pair)
+        why_kept = reasons(pair)
         listings = [
-            negations,
-            words,
-            kept(why),
-            suspicious(pair, groups, unrelated, by_meaning="irs" in scored.scores),
+            *losses[name].listings,
+            kept(why_kept),
+            suspicious(pair, groups, unrelated),
             costly(pair, groups, labelled),
             largest(pair, groups),
-            *(listing for score in scored.scores.values() for listing in score.listings()),
         ]
-        rows = iter(examples(pair, [entry for listing in listings for entry in listing.entries]))
-        lists = {
-            key: FindingList(title, method, [Finding(*one[:3], next(rows)) for one in entries])
-            for key, title, method, entries in listings
-        }
-        curve = frequencies(pair.normalized)
-        found[name] = Findings(negation, protected, surface(pair, sizes), curve, lists, why)
+        for score in scored.scores.values():
+            listings += score.listings()
+        found[name] = Findings(
+            negation=losses[name].negation,
+            protected=losses[name].protected,
+            surface=Surface(changes_only_spelling(pair)),
+            lists=_with_examples(pair, listings),
+            kept=why_kept,
+        )
     return found
 
 
-def frequencies(side: Tokenized) -> Frequencies:
-    """At ranks evenly spread on a log scale."""
-    counts = np.sort(side.counts)[::-1]
-    ranks = np.unique(np.geomspace(1, max(1, side.vocabulary), 60).round().astype(int))
-    return [(int(rank), int(counts[rank - 1])) for rank in ranks if counts[rank - 1]]
+def _with_examples(pair: Pair, listings: list[Listing]) -> dict[str, FindingList]:
+    # All at once, as finding them takes a pass over the corpus.
+    found = iter(examples(pair, [entry for listing in listings for entry in listing.entries]))
+    lists = {}
+    for listing in listings:
+        entries = [
+            Finding(entry.words, entry.form, entry.note, next(found)) for entry in listing.entries
+        ]
+        lists[listing.key] = FindingList(listing.title, listing.method, entries)
+    return lists
 
 
 def word_table(pair: Pair) -> WordTable:
     usual = pair.forms.usual
-    words, forms = usual.lexicon.spell(usual.word), usual.lexicon.spell(usual.form)
-    return WordTable(words, forms, pair.original.counts[usual.word].tolist())
+    spell = usual.lexicon.spell
+    return WordTable(
+        spell(usual.word), spell(usual.form), pair.original.counts[usual.word].tolist()
+    )

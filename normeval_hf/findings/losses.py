@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from string import punctuation
 
 import numpy as np
@@ -12,109 +13,143 @@ from normeval_hf.findings.results import Loss
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.text.words import EDGE, WORD, Tokenizer, bare
+from normeval_hf.text.words import EDGE, WORD, bare
 
 Uses = Counter[tuple[str, str]]  # of each word with each form
+Lost = list[tuple[Entry, int]]  # each with how often
 _BLOCK = 10_000
 _SIGNS = f"{punctuation}।“”‘…"
 
 
-def lost_negation(pair: Pair) -> tuple[Loss, Listing]:
+@dataclass(frozen=True)
+class Losses:
+    negation: Loss
+    protected: Loss
+    listings: list[Listing]
+    absent_terms: list[str]  # protected, but not in the corpus
+
+
+@dataclass
+class _TermCount:
+    uses: int = 0
+    lost: int = 0
+    row: int | None = None  # the first that lost one
+
+
+def losses_of(pair: Pair) -> Losses:
+    negation, negations = _listed("negation", "Lost negation", *_lost_negation(pair))
+    lost, uses, absent_terms = _lost_protected(pair)
+    protected, terms = _listed("protected", "Lost protected words", lost, uses)
+    return Losses(negation, protected, [negations, terms], absent_terms)
+
+
+def _lost_negation(pair: Pair) -> tuple[Lost, int]:
+    """Also how often a negator is used."""
     tokenizer = pair.original.lexicon.tokenizer
     language = tokenizer.language
 
-    def negates(text: str) -> bool:
-        parts = list(map(tokenizer.fold, WORD.findall(text)))
-        return any(map(language.negates, [*parts, "".join(parts)]))  # "don t" too
+    def is_negator(word: str) -> bool:
+        return language.negates(word if tokenizer.folds else tokenizer.fold(word).strip(_SIGNS))
 
     def still_negates(word: str, form: str) -> bool:
+        parts = list(map(tokenizer.fold, WORD.findall(form)))
+        if any(map(language.negates, [*parts, "".join(parts)])):  # "don t" too
+            return True
         endings = language.negating_endings
-        return negates(form) or (bare(word).endswith(endings) and bare(form).endswith(endings))
+        return bare(word).endswith(endings) and bare(form).endswith(endings)
 
-    uses = _uses(
-        pair, language.negates if tokenizer.folds else _as_folded(language.negates, tokenizer)
-    )
-    for word, share in _homonyms(pair.original).items():
-        uses -= Uses(
-            {link: round(share * times) for link, times in uses.items() if link[0] == word}
-        )
+    uses = _uses(pair, is_negator)
+    homonym_shares = _homonym_shares(pair.original)
+    for (word, form), times in uses.items():
+        uses[word, form] = times - round(homonym_shares.get(word, 0) * times)
     lost = [
-        (Entry([w], form, ""), n) for (w, form), n in uses.items() if not still_negates(w, form)
+        (Entry([word], form, ""), times)
+        for (word, form), times in uses.items()
+        if times and not still_negates(word, form)
     ]
-    return _listed("negation", "Lost negation", lost, uses.total())
+    return lost, uses.total()
 
 
-def _as_folded(test: Callable[[str], bool], tokenizer: Tokenizer) -> Callable[[str], bool]:
-    return lambda token: test(tokenizer.fold(token).strip(_SIGNS))
-
-
-def _homonyms(original: Original) -> dict[str, float]:
+def _homonym_shares(original: Original) -> dict[str, float]:
     """In what share of its uses the next word shows that a negator is another word."""
-    ids, found = original.lexicon.ids, Counter[str]()
-    for word, followers in original.lexicon.tokenizer.language.homonyms.items():
-        for batch in original.batches() if word in ids else ():
-            places = np.flatnonzero(batch.ids[:-1] == ids[word])
+    lexicon = original.lexicon
+    shares = {}
+    for word, followers in lexicon.tokenizer.language.homonyms.items():
+        if word not in lexicon.ids:
+            continue
+        times = 0
+        for batch in original.batches():
+            places = np.flatnonzero(batch.ids[:-1] == lexicon.ids[word])
             places = places[batch.row_of(places) == batch.row_of(places + 1)]
-            found[word] += sum(
-                w in followers for w in original.lexicon.spell(batch.ids[places + 1])
+            times += sum(
+                next_word in followers for next_word in lexicon.spell(batch.ids[places + 1])
             )
-    return {word: times / original.counts[ids[word]] for word, times in found.items()}
+        shares[word] = times / original.counts[lexicon.ids[word]]
+    return shares
 
 
-def lost_protected(pair: Pair) -> tuple[Loss, Listing]:
-    """A plain word is followed through the table of forms, and any other term through the texts."""
+def _lost_protected(pair: Pair) -> tuple[Lost, int, list[str]]:
+    """Also how often the terms are used, and those that never are.
+
+    A plain word is followed through the table of forms, and any other term through the texts.
+    """
     fold = pair.original.lexicon.tokenizer.fold
-    terms = {fold(term) for term in pair.original.options.protected}
-    plain = {term for term in terms if bare(term) == term}
-    uses = _uses(pair, lambda word: bare(fold(word)) in plain) if plain else Uses()
+    terms = {fold(term): term for term in pair.original.options.protected}
+    plain_words = {term for term in terms if bare(term) == term}
+    uses = _uses(pair, lambda word: bare(fold(word)) in plain_words) if plain_words else Uses()
     lost = [
         (Entry([word], form, ""), times)
         for (word, form), times in uses.items()
         if bare(fold(word)) not in map(bare, fold(form).split())
     ]
-    total = uses.total()
-    for term, (before, gone, row) in term_counts(pair, terms - plain).items():
-        lost += [(Entry([term], None, "", row), gone)] * (gone > 0)
-        total += before
-    return _listed("protected", "Lost protected words", lost, total)
+    counts = _term_counts(pair, terms.keys() - plain_words)
+    for term, count in counts.items():
+        if count.lost:
+            lost.append((Entry([term], None, "", count.row), count.lost))
+    present = {bare(fold(word)) for word, _ in uses} | counts.keys()
+    absent = [term for folded, term in terms.items() if folded not in present]
+    return lost, uses.total() + sum(count.uses for count in counts.values()), absent
 
 
-def term_counts(pair: Pair, terms: set[str]) -> dict[str, tuple[int, int, int | None]]:
-    """For each term that occurs: its uses, those that the output lacks, and a row that lost one."""
+def _term_counts(pair: Pair, terms: set[str]) -> dict[str, _TermCount]:
+    """Of the terms that occur."""
     if not terms:
         return {}
-    original, fold = pair.original, pair.original.lexicon.tokenizer.fold
-    find = regex.compile(rf"{EDGE}\L<terms>{EDGE}", terms=terms).findall
-    found: dict[str, tuple[int, int, int | None]] = {}
+    original = pair.original
+    fold = original.lexicon.tokenizer.fold
+    find_terms = regex.compile(rf"{EDGE}\L<terms>{EDGE}", terms=terms).findall
+    counts: dict[str, _TermCount] = {}
     for start in range(0, len(original.texts), _BLOCK):
-        texts = original.texts[start : start + _BLOCK].to_pylist()
-        uses = {start + at: own for at, text in enumerate(texts) if (own := find(fold(text)))}
-        outputs = pair.normalized.texts_at(np.fromiter(uses, int))
-        for (row, own), output in zip(uses.items(), outputs, strict=True):
-            gone = Counter(own) - Counter(find(" ".join(fold(output).split())))
-            for term, times in Counter(own).items():
-                before, lost, example = found.get(term, (0, 0, None))
-                found[term] = (
-                    before + times,
-                    lost + gone[term],
-                    row if gone[term] and not lost else example,
-                )
-    return found
+        texts = enumerate(original.texts[start : start + _BLOCK].to_pylist(), start)
+        terms_by_row = {row: found for row, text in texts if (found := find_terms(fold(text)))}
+        outputs = pair.normalized.texts_at(np.fromiter(terms_by_row, int))
+        for (row, found), output in zip(terms_by_row.items(), outputs, strict=True):
+            gone = Counter(found) - Counter(find_terms(" ".join(fold(output).split())))
+            for term, times in Counter(found).items():
+                count = counts.setdefault(term, _TermCount())
+                count.uses += times
+                count.lost += gone[term]
+                if gone[term] and count.row is None:
+                    count.row = row
+    return counts
 
 
-def _uses(pair: Pair, chosen: Callable[[str], bool]) -> Uses:
+def _uses(pair: Pair, is_chosen: Callable[[str], bool]) -> Uses:
     spell = pair.forms.lexicon.spell
-    own = pair.forms.where(np.fromiter(map(chosen, spell(pair.forms.word)), bool))
+    chosen = pair.forms.where(np.fromiter(map(is_chosen, spell(pair.forms.word)), bool))
     uses = Uses()
-    for word, form, times in zip(spell(own.word), spell(own.form), own.count.tolist(), strict=True):
-        uses[word, form] += times
+    links = zip(spell(chosen.word), spell(chosen.form), strict=True)
+    for link, times in zip(links, chosen.count.tolist(), strict=True):
+        uses[link] += times
     return uses
 
 
-def _listed(
-    key: str, title: str, lost: list[tuple[Entry, int]], total: int
-) -> tuple[Loss, Listing]:
-    worst = sorted(lost, key=lambda one: (-one[1], one[0].words, one[0].form or ""))[:LISTED]
+def _listed(key: str, title: str, lost: Lost, uses: int) -> tuple[Loss, Listing]:
+    def most_often_first(item: tuple[Entry, int]) -> tuple[int, list[str], str]:
+        entry, times = item
+        return -times, entry.words, entry.form or ""
+
+    worst = sorted(lost, key=most_often_first)[:LISTED]
     entries = [entry._replace(note=counted(times, "time")) for entry, times in worst]
-    loss = Loss(sum(times for _, times in lost), total)
+    loss = Loss(sum(times for _, times in lost), uses)
     return loss, Listing(key, title, f"{loss.lost:,} of {loss.total:,} uses disappear.", entries)

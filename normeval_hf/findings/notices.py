@@ -1,123 +1,144 @@
 """What a reader must know about a run beside its scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, counted, joined
+from normeval_hf.core.messages import Message, Remedy
+from normeval_hf.core.records import Embedding, Prediction, Training
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.headings import listed
-from normeval_hf.findings.losses import lost_negation, term_counts
+from normeval_hf.findings.losses import Losses
 from normeval_hf.scoring import metric
-from normeval_hf.scoring.panel import Panel, Run, Scored
+from normeval_hf.scoring.panel import Panel
+from normeval_hf.scoring.run import Run, Scored
 from normeval_hf.text.tokenized import TokenizedTexts
-from normeval_hf.text.words import bare
+
+_MOST_TERMS = 10
 
 
-def notices(panel: Panel, run: Run) -> list[str]:
-    own = [notice for one in run.scored.values() for notice in _about_normalizer(one)]
-    return [
+def notices(panel: Panel, run: Run, losses: Mapping[str, Losses]) -> list[str]:
+    found = [
         *run.failures.values(),
-        *_about_missing(panel),
-        *_about_run(panel, run),
+        *_about_missing_metrics(panel),
+        *_about_idle_options(panel, run),
         *_about_corpus(panel),
-        *_about_losses(run),
-        *own,
+        *_about_samples(panel, run),
+        *run.notices(),
+        *_about_losses(panel, list(losses.values())),
     ]
+    for scored in run.scored.values():
+        found += _about_normalizer(scored)
+    return found
 
 
 def check_some_metric_runs(panel: Panel) -> None:
     if not panel.asked:
-        raise InputError(" ".join(_about_missing(panel)))
+        raise InputError(*_about_missing_metrics(panel))
 
 
-def _about_missing(panel: Panel) -> Iterator[str]:
-    corpus = panel.original.corpus
+def _about_missing_metrics(panel: Panel) -> Iterator[str]:
+    corpus, named = panel.original.corpus, panel.options.named
     for name, error in panel.missing.items():
-        notice, needs = f"{name.upper()} is missing. {error}", metric.find(name).needs
-        switch = metric.find(name).asked_by
-        if switch and not {switch, "metrics"} & panel.original.options.named:
+        kind = metric.find(name)
+        if kind.asked_by and not named & {kind.asked_by, "metrics"}:
             continue
-        if needs is None or getattr(corpus, needs) is not None:
+        notice = Message(f"{name.upper()} is missing.", error.message)
+        if kind.needs is None or getattr(corpus, kind.needs) is not None:
             yield notice
+            continue
         # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
-        elif panel.original.options.metrics or (needs == "labels" and corpus.queries is None):
-            if corpus.table is not None and corpus.table.num_columns > len(corpus.columns):
-                notice += (
-                    f" If a column has them, name it. The columns are: {listed(corpus.table)}."
-                )
-            yield notice
+        if not panel.options.metrics and (kind.needs != "labels" or corpus.queries is not None):
+            continue
+        if corpus.table is not None and corpus.table.num_columns > len(corpus.columns):
+            columns = f"If a column has them, name it. The columns are: {listed(corpus.table)}."
+            notice = Message(notice, columns)
+        yield notice
 
 
-def _about_run(panel: Panel, run: Run) -> Iterator[str]:
-    options, tested = panel.original.options, any(one.compared for one in panel.metrics.values())
-    steps = (step for one in run.scored.values() for step in one.pipeline.steps)
-    generates = any(step.name.startswith("hf:") for step in steps)
-    yield from panel.idle_options(also_used=("device", "batch_size") * generates)
-    if options.ablate and not any(one.pipeline.steps[1:] for one in run.scored.values()):
-        yield "ablate has no effect here. It is for pipelines, such as stopwords+snowball."
-    for option in ("ablate", "baseline"):
-        if option in options.named and not tested:
-            yield f"{option} has no effect here. It needs labels, queries or gold lemmas."
+def _about_idle_options(panel: Panel, run: Run) -> Iterator[str]:
+    options = panel.options
+    pipelines = [scored.pipeline for scored in run.scored.values()]
+    of_metrics = {option for name in catalog.metric_names() for option in metric.find(name).takes}
+    if any(step.name.startswith("hf:") for pipeline in pipelines for step in pipeline.steps):
+        of_metrics -= {"device", "batch_size"}  # which such a step uses too
+    yield from panel.idle_options(of_metrics)
+
+    if options.ablate and all(len(pipeline.steps) < 2 for pipeline in pipelines):
+        yield _idle("ablate", "It is for pipelines, such as stopwords+snowball.")
+    if not any(scorer.compared for scorer in panel.metrics.values()):
+        for option in sorted(options.named & {"ablate", "baseline"}):
+            yield _idle(option, "It needs labels, queries or gold lemmas.")
+
+
+def _idle(option: str, why: str) -> str:
+    return Message(Remedy(f"{{option}} has no effect here. {why}", option))
 
 
 def _about_corpus(panel: Panel) -> Iterator[str]:
-    original, most = panel.original, panel.original.options.max_rows
-    yield from original.corpus.notices
-    if labels := original.corpus.labels:
-        yield from labels.notices
-        needs_labels = any(
-            metric.find(name).needs == "labels" for name in (*panel.asked, *panel.missing)
-        )
-        if labels.unfit and not needs_labels:  # such a metric has its own word on them
-            yield labels.unfit
-    yield from filter(None, [original.script_notice])
+    original = panel.original
+    corpus = original.corpus
+    yield from corpus.notices
+    if corpus.labels:
+        yield from corpus.labels.notices
+        needs = {metric.find(name).needs for name in (*panel.asked, *panel.missing)}
+        if corpus.labels.unfit and "labels" not in needs:  # or that metric has said it
+            yield corpus.labels.unfit
+    if original.script_notice:
+        yield original.script_notice
     if not original.lexicon.tokenizer.language.has_negators:
         yield "Lost negation was not checked for this language: there is no list of its negators."
     if blank := int((~original.has_text).sum()):
         yield f"{counted(blank, 'row')} without text: left out."
-    sampled = [name.upper() for name, one in panel.metrics.items() if "max_rows" in one.takes]
-    if most and sampled and most < original.has_text.sum():
-        yield f"For {joined(sampled)}, a sample of {counted(most, 'row')} was drawn."
-    if tested := original.corpus.test_rows:
+    if corpus.test_rows:
         yield (
-            f"The last {counted(tested, 'row')} are the test set; {original.repeated_test_rows:,} "
-            "of them have the same words as a training row."
+            f"The last {counted(corpus.test_rows, 'row')} are the test set; "
+            f"{original.repeated_test_rows:,} of them have the same words as a training row."
         )
-    for one in panel.metrics.values():
-        yield from one.notices
 
 
-def _about_losses(run: Run) -> Iterator[str]:
-    pairs = [one.pair for one in run.scored.values()]
-    original = pairs[0].original
-    if original.options.language is None and any(lost_negation(pair)[0].lost for pair in pairs):
+def _about_samples(panel: Panel, run: Run) -> Iterator[str]:
+    sampled = []
+    for name in panel.metrics:
+        record = run.record(name)
+        if isinstance(record, Embedding | Training | Prediction) and record.sampling.drawn:
+            sampled.append(name.upper())
+    if sampled and (rows := panel.options.max_rows):
+        yield f"For {joined(sampled)}, a sample of {counted(rows, 'row')} was drawn."
+
+
+def _about_losses(panel: Panel, losses: list[Losses]) -> Iterator[str]:
+    if panel.options.language is None and any(found.negation.lost for found in losses):
         yield "With no language given, negation was checked by the English and Bangla lists."
-    if terms := {original.lexicon.tokenizer.fold(one): one for one in original.options.protected}:
-        present = {bare(original.lexicon.tokenizer.fold(word)) for word in original.lexicon.words}
-        present |= term_counts(pairs[0], {term for term in terms if bare(term) != term}).keys()
-        if absent := [repr(term) for folded, term in terms.items() if folded not in present]:
-            more = f" and {len(absent) - 10:,} more" if len(absent) > 10 else ""
-            yield f"Protected, but not in this corpus: {', '.join(absent[:10])}{more}."
+    if absent := losses[0].absent_terms:
+        terms = ", ".join(map(repr, absent[:_MOST_TERMS]))
+        if len(absent) > _MOST_TERMS:
+            terms += f" and {len(absent) - _MOST_TERMS:,} more"
+        yield f"Protected, but not in this corpus: {terms}."
 
 
 def _about_normalizer(scored: Scored) -> Iterator[str]:
-    name, forms = scored.pair.normalizer.name, scored.pair.forms
+    pair = scored.pair
+    name, output = pair.normalizer.name, pair.normalized
     for missing, error in scored.missing.items():
-        yield f"{missing.upper()} is missing for {name}. {error}"
-    yield from scored.pair.normalizer.notices
-    side = scored.pair.normalized
-    if isinstance(side, TokenizedTexts) and side.vocabulary:
-        blank = int((scored.pair.original.has_text & ~has_text(side.texts)).sum())
+        yield Message(f"{missing.upper()} is missing for {name}.", error.message)
+    yield from pair.normalizer.notices
+    if isinstance(output, TokenizedTexts) and output.vocabulary:
+        blank = int((pair.original.has_text & ~has_text(output.texts)).sum())
         if blank:
             yield f"{name} leaves {counted(blank, 'row')} blank, which counts as erased text."
-    if not side.vocabulary:
+
+    keeps_every_word = (pair.forms.word == pair.forms.form).all() and not pair.forms.inserted
+    if not output.vocabulary:
         yield f"{name} leaves no word at all."
-    elif scored.pipeline.steps and (forms.word == forms.form).all() and not forms.inserted:
-        if side.same_text(scored.pair.original):
+    elif scored.pipeline.steps and keeps_every_word:
+        if output.same_text(pair.original):
             yield f"{name} changes no word. Is it meant for this language or column?"
-        elif side.lexicon.tokenizer.folds:
-            yield (
-                f"{name} changes only case, punctuation or Unicode spelling. That is not "
-                "measurable with the tokenizer words; use exact."
+        elif output.lexicon.tokenizer.folds:
+            yield Message(
+                f"{name} changes only case, punctuation or Unicode spelling. Words are compared "
+                "without those, so that is not measurable.",
+                Remedy("To measure it, use {option}.", "tokenizer", "exact"),
             )
-    if scored.pipeline.repair and scored.pipeline.repair.words and scored.pair.unrepaired:
-        yield f"{name} was fitted before. Its repair is learned again here, inside each fold."
+    if pair.was_fitted_here and scored.pipeline.is_fitted:
+        yield f"{name} was fitted before. It is fitted again here, inside each fold."

@@ -1,6 +1,6 @@
 """What the findings are, as a report keeps them."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from normeval_hf.text.alignment.marks import Spans
 
@@ -35,17 +35,18 @@ class FindingList(Struct, frozen=True):
 
 class Surface(Struct, frozen=True):
     only_surface: bool
-    whitespace_cr: float | None = None
-    share: float | None = None
+    # Only in a report that was saved with them:
+    whitespace_cr: float | UnsetType | None = UNSET
+    share: float | UnsetType | None = UNSET
 
 
 class Findings(Struct, frozen=True):
     negation: Loss
     protected: Loss
     surface: Surface
-    frequencies: Frequencies
     lists: dict[str, FindingList]
-    kept: dict[str, str] = {}  # by `repair`, and why
+    kept: dict[str, str] = {}  # the words that a step has learned to keep, and why
+    frequencies: Frequencies | UnsetType = UNSET  # only in a report that was saved with them
 
 
 class WordTable(Struct, frozen=True):

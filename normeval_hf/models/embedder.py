@@ -18,6 +18,7 @@ from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import Options
 from normeval_hf.core.parallel import on_cluster
 from normeval_hf.core.progress import waiting
+from normeval_hf.core.records import Encoder
 from normeval_hf.models.pretrained import LIBRARIES, Checkpoint, named_errors
 from normeval_hf.models.sentence_files import read_layout
 
@@ -52,14 +53,16 @@ class Embedder:
         self._options = options
         source = default_encoder(options) if options.encoder is None else options.encoder
         self._source = os.fspath(source) if isinstance(source, os.PathLike) else source
-        self._checkpoint, self._loaded = None, None
-        self._memo, self._cache = {}, Cache(False)  # nothing tells whether an object has changed
+        self._checkpoint = None
+        self._loaded = None
+        self._memo = {}
+        self._cache = Cache(False)  # nothing tells whether an object has changed
         if isinstance(self._source, str):
             self._checkpoint = Checkpoint.find("encoder", self._source)
             self.name = f"{self._source}@{self._checkpoint.revision}"
             how = self.name, options.device, options.precision
             self._memo = _vectors_of(*how, fingerprint(corpus))
-            self._cache = Cache(options.cache, "vectors", *how, self.settings(), packages=LIBRARIES)
+            self._cache = Cache(options.cache, "vectors", *how, self.record(), packages=LIBRARIES)
         elif callable(getattr(source, "encode", None)):
             self.name = type(source).__name__
         else:
@@ -75,43 +78,35 @@ class Embedder:
                 )
         return self._loaded or self._source
 
-    def settings(self) -> dict[str, object]:
+    def record(self) -> Encoder:
         if self._checkpoint is None:
-            return {"encoder": self.name}
+            return Encoder(self.name)
         with named_errors("encoder", self._source):
             mean_only = read_layout(self._checkpoint.folder).mean_only
-        return {
-            "encoder": self.name,
-            "pooling": "mean" if mean_only else "sentence-transformers",
-            "precision": self._options.precision,
-            "transformers": version("transformers"),
-        }
+        pooling = "mean" if mean_only else "sentence-transformers"
+        return Encoder(self.name, pooling, self._options.precision, version("transformers"))
 
     def embed(self, texts: list[str]) -> np.ndarray:
         """Unit vectors, a row for each text."""
         new = [text for text in dict.fromkeys(texts) if text not in self._memo]
         stored = self._cache.through(new, self._unit_vectors)
-        fresh = {
-            text: np.frombuffer(one, np.float32) for text, one in zip(new, stored, strict=True)
-        }
+        vectors = (np.frombuffer(vector, np.float32) for vector in stored)
+        fresh = dict(zip(new, vectors, strict=True))
         if new and len(self._memo) * len(stored[0]) < _MEMO_BYTES:
             self._memo.update(fresh)
         return np.stack([fresh[text] if text in fresh else self._memo[text] for text in texts])
 
     def _unit_vectors(self, texts: list[str]) -> list[bytes]:
         vectors = np.concatenate(list(self._encode(texts)))
-        if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
-            raise InputError(f"encoder {self.name} must give one finite vector for each text.")
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-        return [vector.tobytes() for vector in vectors]
+        return vector_bytes(vectors, len(texts), f"encoder {self.name}", unit_length=True)
 
     def _encode(self, texts: list[str]) -> Iterator[np.ndarray]:
         options = self._options
         source = self._source if options.scheduler else self._encoder()
         how = (source, options.device, options.precision, options.batch_size)
         if options.scheduler:
-            texts_by_shard = [texts[at : at + _SHARD] for at in range(0, len(texts), _SHARD)]
-            yield from on_cluster(_encode, [(s, *how) for s in texts_by_shard], options.scheduler)
+            shards = [texts[start : start + _SHARD] for start in range(0, len(texts), _SHARD)]
+            yield from on_cluster(_encode, [(shard, *how) for shard in shards], options.scheduler)
         else:
             yield _encode(texts, *how)
 
@@ -126,10 +121,8 @@ class Embedder:
 
     def _check_letters(self, tokenizer: Any, texts: list[str], rows: np.ndarray) -> None:
         ids = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        before, after = (
-            np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in side])
-            for side in (texts, tokenizer.batch_decode(ids, skip_special_tokens=True))
-        )
+        before = _letter_counts(texts)
+        after = _letter_counts(tokenizer.batch_decode(ids, skip_special_tokens=True))
         lost = np.maximum(before - after, 0)
         if lost.sum() > _MOST_UNREAD * before.sum():
             raise InputError(
@@ -137,6 +130,19 @@ class Embedder:
                 f"{lost.sum() / before.sum():.0%} of the letters, most in "
                 f"{row_at(int(rows[lost.argmax()]))}. Check language, or choose another encoder."
             )
+
+
+def vector_bytes(vectors: np.ndarray, texts: int, model: str, unit_length: bool) -> list[bytes]:
+    """A model's vectors for so many texts, checked, as the cache keeps them."""
+    if vectors.ndim != 2 or len(vectors) != texts or not np.isfinite(vectors).all():
+        raise InputError(f"{model} must give one finite vector for each text.")
+    if unit_length:
+        vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    return [vector.tobytes() for vector in vectors]
+
+
+def _letter_counts(texts: list[str]) -> np.ndarray:
+    return np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in texts])
 
 
 def _load(checkpoint: Checkpoint, device: str | None, precision: str) -> Any:

@@ -44,6 +44,10 @@ class Pipeline:
         return any(map(_learns, self.steps))
 
     @property
+    def is_fitted(self) -> bool:
+        return all(step.words is not None for step in self.steps if _learns(step))
+
+    @property
     def fixed_steps(self) -> tuple[Step, ...]:
         """Those that do not learn."""
         return tuple(step for step in self.steps if not _learns(step))

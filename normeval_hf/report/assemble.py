@@ -1,64 +1,104 @@
-"""From a judged run to a report."""
+"""From a scored run to a report."""
 
 import math
 
+from msgspec.structs import replace
+
+from normeval_hf import __version__
 from normeval_hf.advice.comparisons import ablation, pairwise
 from normeval_hf.advice.recommendation import recommend
-from normeval_hf.advice.verdict import Judged
-from normeval_hf.findings.gather import frequencies, gather, word_table
+from normeval_hf.advice.verdict import Candidate, candidates_of, judge
+from normeval_hf.core.records import TaskRecord
+from normeval_hf.core.values import Value
+from normeval_hf.findings.gather import gather, word_table
+from normeval_hf.findings.losses import losses_of
 from normeval_hf.findings.notices import notices
 from normeval_hf.normalizers.recipe import recipe_of, unsaveable
 from normeval_hf.report import data
 from normeval_hf.report.report import Report
-from normeval_hf.scoring.metric import Metric, Task
+from normeval_hf.scoring.metric import Metric
 from normeval_hf.scoring.original import Original
-from normeval_hf.scoring.panel import Panel, Run, Scored
+from normeval_hf.scoring.panel import Panel
+from normeval_hf.scoring.run import Run
 
 
-def assemble(panel: Panel, run: Run, task: str | None, judged: list[Judged]) -> Report:
-    options, pairs = panel.original.options, [one.pair for one in run.scored.values()]
-    effect = next((one.effect for one in judged if one.effect), None)
-    measure, parts = (effect.measure, list(effect.parts)) if effect else (None, [])
-    metrics = [_layout(name, panel.metrics[name]) for name in panel.asked]
-    tested = panel.metrics.get(task or "")
-    subject, size = (tested.subject, tested.size) if isinstance(tested, Task) else (None, (0, ""))
-    limits = {"margin": f"{options.margin:g}", "max_anld": f"{options.max_anld:g}"}
+def assemble(panel: Panel, run: Run) -> Report:
+    options = panel.options
+    task = panel.deciding_task(run)
+    record = run.record(task) if task else None
+    assert record is None or isinstance(record, TaskRecord)
+    losses = {name: losses_of(scored.pair) for name, scored in run.scored.items()}
+    candidates = judge(candidates_of(panel, run, task, losses), options)
     summary = data.Summary(
-        data.FORMAT,
-        panel.signature(pairs, **limits, baseline=options.baseline),
-        _facts(panel.original),
-        notices(panel, run),
-        {one.name: _result(run.scored[one.name], one) for one in judged},
-        recommend(judged, options, subject, size),
-        run.failures,
-        data.Layout(
-            metrics, task, measure, parts, options.margin, options.max_anld, options.baseline
+        format=data.FORMAT,
+        signature=panel.signature(
+            list(run.scored.values()),
+            margin=f"{options.margin:g}",
+            max_anld=f"{options.max_anld:g}",
+            baseline=options.baseline,
         ),
-        pairwise(panel, run),
-        ablation(panel, run, task),
+        corpus=_facts(panel.original),
+        notices=notices(panel, run, losses),
+        results={candidate.name: _result(panel, run, candidate) for candidate in candidates},
+        recommendation=recommend(candidates, options, record, panel.roles),
+        failures=run.failures,
+        layout=_layout(panel, task, candidates),
+        methods=_methods(panel, run),
+        pairwise=pairwise(panel, run),
+        ablation=ablation(panel, run, task),
     )
-    fitted = {pair.normalizer.name: pair.normalizer for pair in pairs}
+    fitted = {name: scored.pair.normalizer for name, scored in run.scored.items()}
 
     def details() -> data.Details:
-        words = {pair.normalizer.name: word_table(pair) for pair in pairs}
-        recipes = {
-            n: unsaveable(one, options) or recipe_of(one, options) for n, one in fitted.items()
-        }
-        return data.Details(gather(panel.original, run), words, recipes)
+        return data.Details(
+            findings=gather(panel.original, run, losses),
+            words={name: word_table(scored.pair) for name, scored in run.scored.items()},
+            normalizers={
+                name: unsaveable(pipeline, options) or recipe_of(pipeline, options)
+                for name, pipeline in fitted.items()
+            },
+        )
 
-    live = {name: (one, options) for name, one in fitted.items() if not one.is_ready_made}
-    return Report(summary, details, live)
+    applicable = {
+        name: (pipeline, options) for name, pipeline in fitted.items() if not pipeline.is_ready_made
+    }
+    return Report(summary, details, applicable)
 
 
-def _layout(name: str, metric: Metric) -> data.MetricLayout:
-    columns, intervals = (
-        [data.Column(*column) for column in own] for own in (metric.columns, metric.intervals)
+def _layout(panel: Panel, task: str | None, candidates: list[Candidate]) -> data.Layout:
+    effect = next((candidate.effect for candidate in candidates if candidate.effect), None)
+    return data.Layout(
+        metrics=[_metric_layout(name, panel.metrics[name]) for name in panel.asked],
+        task=task,
+        measure=effect.measure if effect else None,
+        parts=list(effect.parts) if effect else [],
+        margin=panel.options.margin,
+        max_anld=panel.options.max_anld,
+        roles={role: data.Column(*column) for role, column in panel.roles.items()},
+        baseline=panel.options.baseline,
     )
+
+
+def _metric_layout(name: str, metric: Metric) -> data.MetricLayout:
+    columns = [data.Column(*column) for column in metric.columns]
+    intervals = [data.Column(*column) for column in metric.intervals]
     return data.MetricLayout(name, metric.table, columns, intervals, metric.glossary)
 
 
+def _methods(panel: Panel, run: Run) -> data.Methods:
+    asked = [panel.metrics[name] for name in panel.asked]
+    return data.Methods(
+        version=__version__,
+        tokenizer=panel.tokenizer_name,
+        measures=[data.Measure(kind.described, kind.source) for kind in asked if kind.described],
+        records=[record for name in panel.metrics if (record := run.record(name))],
+        learners=[name for name, scored in run.scored.items() if scored.pair.was_fitted_here],
+    )
+
+
 def _facts(original: Original) -> data.CorpusFacts:
-    corpus, labels, has_text = original.corpus, original.corpus.labels, original.has_text
+    corpus, has_text = original.corpus, original.has_text
+    labels = corpus.labels
     return data.CorpusFacts(
         name=corpus.name,
         language=original.options.language,
@@ -69,7 +109,6 @@ def _facts(original: Original) -> data.CorpusFacts:
         queries=None if corpus.queries is None else len(corpus.queries),
         vocabulary=original.vocabulary,
         columns=corpus.columns,
-        frequencies=frequencies(original),
         test_rows=corpus.test_rows,
         test_rows_in_training=original.repeated_test_rows if corpus.test_rows else 0,
         format=corpus.format,
@@ -77,13 +116,29 @@ def _facts(original: Original) -> data.CorpusFacts:
     )
 
 
-def _result(scored: Scored, one: Judged) -> data.Result:
-    scores = {key: value if math.isfinite(value) else None for key, value in one.values.items()}
-    least = one.effect.estimate.detectable if one.effect and not one.effect.blind else None
+def _result(panel: Panel, run: Run, candidate: Candidate) -> data.Result:
+    scored = run.scored[candidate.name]
+    baseline = run.scored[panel.options.baseline] if panel.options.baseline else None
+    values = scored.values(panel.asked, baseline)
+    effect = candidate.effect
     curve = [
-        data.CurvePoint(rows, v["d"], v["d_low"], v["d_high"], v["d_p_value"])
-        for rows, effect in one.curve.items()
-        for v in [effect.values("d")]
+        data.CurvePoint(rows, point.estimate.mean, *point.interval, point.estimate.p_value)
+        for rows, point in candidate.curve.items()
     ]
-    judgment = one.verdict, one.within_gate, one.control, one.p_adjusted, least
-    return data.Result(scores, scored.details, *judgment, curve or None)
+    return data.Result(
+        scores={key: _finite(value) for key, value in values.items()},
+        details=scored.details,
+        verdict=candidate.verdict,
+        within_gate=candidate.within_gate,
+        control=candidate.control,
+        p_adjusted=candidate.p_adjusted,
+        detectable=effect.estimate.detectable if effect and not effect.blind else None,
+        curve=curve or None,
+    )
+
+
+def _finite(value: Value) -> Value:
+    """JSON has no NaN and no infinity."""
+    if value.value is None or math.isfinite(value.value):
+        return value
+    return replace(value, value=None)

@@ -4,16 +4,19 @@ import json
 from typing import Annotated, Any, Final, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
+from normeval_hf.core.records import Record
+from normeval_hf.core.values import Value, flat, from_flat
 from normeval_hf.corpus.reading import Format
 from normeval_hf.findings.results import Findings, Frequencies, WordTable
 from normeval_hf.normalizers.recipe import Recipe
+from normeval_hf.scoring.metric import Role
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 
 
 class CorpusFacts(Struct, frozen=True):
@@ -26,11 +29,11 @@ class CorpusFacts(Struct, frozen=True):
     queries: int | None
     vocabulary: int
     columns: dict[str, str]
-    frequencies: Annotated[Frequencies, Meta(min_length=1)]
     test_rows: int = 0
     test_rows_in_training: int = 0
     format: Format | None = None
     first_row: dict[str, str] = {}  # by role, as it was read
+    frequencies: Frequencies | UnsetType = UNSET  # only in a report that was saved with them
 
 
 class CurvePoint(Struct, frozen=True):
@@ -42,7 +45,7 @@ class CurvePoint(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
-    scores: dict[str, int | float | None]  # None where a score is not finite
+    scores: dict[str, Value]
     details: dict[str, dict[str, Any]]
     verdict: Verdict
     within_gate: bool | None
@@ -51,10 +54,16 @@ class Result(Struct, frozen=True, omit_defaults=True):
     detectable: float | None = None
     curve: list[CurvePoint] | None = None
 
+    def score(self, key: str) -> Value:
+        """With None for its value, if this normalizer has no such score."""
+        return self.scores.get(key, Value(None))
+
     def flat(self) -> dict[str, Any]:
         """As users get it, and as it is saved."""
-        own = msgspec.to_builtins(self)
-        return own.pop("scores") | own.pop("details") | own
+        rest = msgspec.to_builtins(msgspec.structs.replace(self, scores={}))
+        del rest["scores"]
+        details = rest.pop("details")
+        return flat(self.scores) | details | rest
 
 
 class Column(Struct, frozen=True):
@@ -79,11 +88,29 @@ class Layout(Struct, frozen=True):
     parts: list[str]
     margin: float
     max_anld: float
+    roles: dict[Role, Column]
     baseline: str | None = None
 
 
+class Measure(Struct, frozen=True):
+    """A reported metric, as a paper names it."""
+
+    described: str
+    source: str | None
+
+
+class Methods(Struct, frozen=True):
+    """What ran."""
+
+    version: str  # of this package
+    tokenizer: str
+    measures: list[Measure]
+    records: list[Record]
+    learners: list[str]  # the normalizers that were fitted on training rows
+
+
 class Summary(Struct, frozen=True):
-    format: Literal[2]
+    format: Literal[3]
     signature: str
     corpus: CorpusFacts
     notices: list[str]
@@ -91,6 +118,7 @@ class Summary(Struct, frozen=True):
     recommendation: Recommendation
     failures: dict[str, str]
     layout: Layout
+    methods: Methods
     pairwise: list[Table] = []
     ablation: Table | None = None
 
@@ -98,21 +126,22 @@ class Summary(Struct, frozen=True):
 class Details(Struct, frozen=True):
     findings: dict[str, Findings]
     words: dict[str, WordTable]
-    normalizers: dict[str, Recipe | str] = {}  # fitted; or why one cannot be saved
+    normalizers: dict[str, Recipe | str] = {}  # fitted; or why it cannot be saved
 
 
 def saved(summary: Summary, details: Details) -> dict[str, Any]:
     results = {name: result.flat() for name, result in summary.results.items()}
     whole = msgspec.structs.asdict(summary) | {"results": results} | msgspec.structs.asdict(details)
-    return json.loads(
-        json.dumps(msgspec.to_builtins(whole, enc_hook=str))
-    )  # lists for tuples, as in the file
+    plain = msgspec.to_builtins(whole, enc_hook=str.__str__)  # a `Message` as its text
+    return json.loads(json.dumps(plain))  # lists for tuples, as in the file
 
 
 def restored(data: dict[str, Any]) -> tuple[Summary, Details]:
     """Raises ValueError, which says where, if the data is not a whole report."""
     results = msgspec.convert(data.get("results"), dict[str, dict[str, Any]])
-    nested = {name: _nested(result) for name, result in results.items()}
+    layout = msgspec.convert(data.get("layout"), Layout)
+    parts = {layout.task: layout.parts} if layout.task else {}
+    nested = {name: _nested(result, parts) for name, result in results.items()}
     summary = msgspec.convert(data | {"results": nested}, Summary)
     details = msgspec.convert(data, Details)
     if not results.keys() == details.findings.keys() == details.words.keys():
@@ -120,7 +149,8 @@ def restored(data: dict[str, Any]) -> tuple[Summary, Details]:
     return summary, details
 
 
-def _nested(flat: dict[str, Any]) -> dict[str, Any]:
-    others = {key: value for key, value in flat.items() if key not in Result.__struct_fields__}
-    details = {key: others.pop(key) for key in list(others) if key.endswith("_details")}
-    return flat | {"scores": others, "details": details}
+def _nested(result: dict[str, Any], parts: dict[str, list[str]]) -> dict[str, Any]:
+    others = [key for key in result if key not in Result.__struct_fields__]
+    details = {key: result[key] for key in others if key.endswith("_details")}
+    scores = {key: result[key] for key in others if key not in details}
+    return result | {"scores": from_flat(scores, parts), "details": details}

@@ -19,7 +19,7 @@ from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.data import FORMAT, Details, Summary, restored, saved
 from normeval_hf.report.diff import Diff, diff
 from normeval_hf.report.document import Document, read_saved
-from normeval_hf.report.migration import from_format_1
+from normeval_hf.report.migration import upgraded
 from normeval_hf.shipping import engines
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ class Report(Document):
         fitted: dict[str, tuple[Pipeline, Options]] | None = None,
     ) -> None:
         """The findings and word tables are worked out when they are first read."""
-        self.summary, self._details, self._reading = summary, details, threading.Lock()
+        self.summary = summary
+        self._details = details
+        self._reading = threading.Lock()
         self._fitted = fitted or {}
 
     def details(self) -> Details:
@@ -68,7 +70,7 @@ class Report(Document):
                 f"to {FORMAT}. Upgrade."
             )
         try:
-            return cls(*restored(from_format_1(data) if data["format"] == 1 else data))
+            return cls(*restored(upgraded(data)))
         except (ValueError, msgspec.ValidationError) as error:
             raise InputError(f"{path} is a damaged report: {error}.") from error
         except (LookupError, TypeError, AttributeError) as error:
@@ -170,6 +172,6 @@ class Report(Document):
             long = [f' "{key}": {as_json(data.pop(key))}' for key in ("words", "normalizers")]
             return ",\n".join([as_json(data, 1)[:-2], *long]) + "\n}\n"  # each on one line
         draw = import_module(f"normeval_hf.report.render.{format}").render
-        return (
-            draw(self.summary) if format == "latex" else draw(self.summary, self.details(), **how)
-        )
+        if format == "latex":  # which has no findings, so they are not worked out
+            return draw(self.summary)
+        return draw(self.summary, self.details(), **how)

@@ -5,6 +5,7 @@ from typing import Any
 
 from normeval_hf.core.errors import NotApplicable
 from normeval_hf.core.options import Options
+from normeval_hf.core.values import flat
 from normeval_hf.corpus.columns import as_texts, same_length
 from normeval_hf.corpus.corpus import Corpus, extras
 from normeval_hf.normalizers.pipeline import Pipeline
@@ -27,12 +28,18 @@ def score_texts(
     scored = panel.score(Pipeline("predictions", (ready,)))
     for name, error in (panel.missing | scored.missing).items():
         raise NotApplicable(f"{name} cannot be computed. {error}")
-    notices = [notice for one in panel.metrics.values() for notice in one.notices]
-    notices += fields["labels"].notices if "labels" in fields else ()
-    notices += panel.idle_options(alone=True)
+    notices = [notice for score in scored.scores.values() for notice in score.notices]
+    if "labels" in fields:
+        notices += fields["labels"].notices
+    # In a `combine`, a module also gets the options of the other modules.
+    notices += panel.idle_options(
+        option for kind in panel.metrics.values() for option in kind.takes
+    )
     curves = {
-        f"{name}_curve": [{"rows": rows, **one.values(name)} for rows, one in score.curve.items()]
+        f"{name}_curve": [
+            {"rows": rows} | flat({name: effect.value()}) for rows, effect in score.curve.items()
+        ]
         for name, score in scored.scores.items()
         if score.curve
     }
-    return scored.values | curves | scored.details, notices
+    return flat(scored.values(names)) | curves | scored.details, notices

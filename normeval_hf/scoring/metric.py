@@ -3,15 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, cast
+from typing import Any, ClassVar, Literal, NamedTuple, cast
 
 from normeval_hf.core import catalog
-from normeval_hf.core.significance import Effect
+from normeval_hf.core.effects import Effect
+from normeval_hf.core.records import Record
+from normeval_hf.core.values import Value
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
 ENCODER_OPTIONS = ("encoder", "device", "precision", "batch_size", "scheduler")
 LISTED = 10  # entries in each of a report's lists
+
+# The advice and the charts ask for a score by its role, and know no metric by name.
+Role = Literal[
+    "compression",  # of the vocabulary
+    "meaning",  # that is kept
+    "effectiveness",  # those two together
+    "distortion",  # of words, which the safety gate limits
+    "gold_merges",  # how well the merged words agree with gold lemmas
+    "gold_merges_change",  # against the unchanged text, as is the last
+    "gold_lemmas",  # the share of words that become their gold lemma
+    "gold_lemmas_change",
+    "curve",  # the change that a learning curve follows
+]
 
 
 class Entry(NamedTuple):
@@ -40,50 +55,66 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
-    values: dict[str, float]
+    """What a metric found for one normalizer."""
+
+    numbers: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)  # of those numbers
+    effects: dict[str, Effect] = field(default_factory=dict)
+    curve: dict[int, Effect] = field(default_factory=dict)  # by the number of training rows
+    record: Record | None = None
+    notices: list[str] = field(default_factory=list)
+    # These two can be costly, and are called only if a user looks.
     details: Callable[[], dict[str, Any]] = dict
     listings: Callable[[], list[Listing]] = list
-    effects: dict[str, Effect] = field(default_factory=dict)  # by their keys among the values
-    curve: dict[int, Effect] = field(default_factory=dict)  # by the number of training rows
+
+    def values(self, baseline: "Score | None" = None) -> dict[str, Value]:
+        values = {
+            key: Value(number, self.intervals.get(key)) for key, number in self.numbers.items()
+        }
+        for key, effect in self.effects.items():
+            values[key] = effect.value(baseline.effects[key] if baseline else None)
+        return values
 
 
 class Metric(ABC):
     """Made once for a corpus. It raises NotApplicable there, before any normalizer runs."""
 
     title: ClassVar[str]
+    described: ClassVar[str | None] = None  # as a paper's methods name it, after "We report the"
+    source: ClassVar[str | None] = None  # its key in the paper's references.bib
     order: ClassVar[int]  # its place in a report
     table: ClassVar[str] = "Text"  # metrics with the same table share one
     columns: tuple[Column, ...]
     intervals: tuple[Column, ...] = ()  # those to show again, with their intervals
+    roles: ClassVar[dict[Role, Column]] = {}
     glossary: ClassVar[dict[str, str]] = {}  # what each heading means, and which way is better
     needs: ClassVar[str | None] = None  # a field of the corpus: labels, lemmas or queries
-    asked_by: ClassVar[str | None] = None  # an option, without which no one misses it
-    uses: ClassVar[tuple[str, ...]] = ()
+    asked_by: ClassVar[str | None] = None  # an option, without which no user misses it
+    uses: ClassVar[tuple[str, ...]] = ()  # other metrics
     takes: ClassVar[tuple[str, ...]] = ()  # the options that it can use
     compared: ClassVar[tuple[str, ...]] = ()  # its effects that get a pairwise table
     cost: float = 1  # its rough share of a run's time
 
     def __init__(self, original: Original) -> None:
-        self.original, self.options = original, original.options
-        self.settings: dict[str, object] = {}  # for the signature
-        self.notices: list[str] = []
-        self.idle: dict[str, str] = {}  # options that it takes but does not use here, and why
+        self.original = original
+        self.options = original.options
         self.set_up()
 
     def set_up(self) -> None:  # noqa: B027 (most metrics need none)
-        """Check the corpus, and fill in the settings and notices."""
+        """Check the corpus, and prepare what all normalizers share."""
+
+    def options_used(self) -> set[str]:
+        return set(self.takes)
 
     @abstractmethod
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
-        """`used` has the values of the metrics in `uses`."""
+        """`used` has the numbers of the metrics in `uses`."""
 
 
 class Task(Metric):
-    """A downstream task. Its score has an `Effect` under its own name, which gives the verdict."""
+    """A downstream task. Its score has a `TaskRecord`, and an `Effect` under the task's name."""
 
-    precedence: int  # of the tasks that ran, the highest decides
-    subject: str  # the model for which its advice holds
-    size: tuple[int, str]  # how much evidence there is, and of what: rows or queries
+    precedence: int  # of the tasks that ran, the highest gives the verdicts
 
 
 def find(name: str) -> type[Metric]:
@@ -92,3 +123,11 @@ def find(name: str) -> type[Metric]:
 
 def in_order(names: list[str]) -> list[str]:
     return sorted(set(names), key=lambda name: find(name).order)
+
+
+def roles_of(names: list[str]) -> dict[Role, Column]:
+    """Of two metrics that have a score for a role, the earlier gives it."""
+    roles: dict[Role, Column] = {}
+    for name in names:
+        roles = find(name).roles | roles
+    return roles

@@ -1,44 +1,27 @@
 """The metrics of one run, set up for its corpus."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from normeval_hf import __version__
-from normeval_hf.core import catalog, progress
+from normeval_hf.core import progress
 from normeval_hf.core.errors import InputError, NotApplicable
+from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.core.names import name_of
+from normeval_hf.core.records import Settings
 from normeval_hf.normalizers.pipeline import Pipeline
-from normeval_hf.normalizers.steps import Step
 from normeval_hf.scoring import metric
-from normeval_hf.scoring.metric import Metric, Score, Task
+from normeval_hf.scoring.metric import Metric, Task
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
+from normeval_hf.scoring.run import Run, Scored
 
 _NORMALIZING = 3  # its rough cost, beside the metrics'
-
-
-@dataclass(frozen=True)
-class Scored:
-    pipeline: Pipeline  # as it was asked for; the pair has it fitted
-    pair: Pair
-    scores: dict[str, Score] = field(default_factory=dict)
-    values: dict[str, float] = field(default_factory=dict)  # of the metrics that were asked for
-    details: dict[str, dict[str, Any]] = field(default_factory=dict)
-    missing: dict[str, NotApplicable] = field(default_factory=dict)
-
-
-@dataclass
-class Run:
-    scored: dict[str, Scored] = field(default_factory=dict)
-    by_steps: dict[tuple[Step, ...], Scored] = field(default_factory=dict)  # with those of `ablate`
-    failures: dict[str, str] = field(default_factory=dict)
-    interrupted: bool = False
 
 
 class Panel:
     def __init__(self, original: Original, asked: Sequence[str]) -> None:
         self.original = original
+        self.options = original.options
         self.metrics: dict[str, Metric] = {}  # each after those that it uses
         self.missing: dict[str, NotApplicable] = {}
         for name in asked:
@@ -47,6 +30,7 @@ class Panel:
             except NotApplicable as error:
                 self.missing[name] = error
         self.asked = [name for name in asked if name not in self.missing]
+        self.roles = metric.roles_of(self.asked)
 
     def _set_up(self, name: str) -> None:
         kind = metric.find(name)
@@ -58,98 +42,115 @@ class Panel:
             self.metrics[name] = kind(self.original)
 
     def score(self, normalizer: Pipeline, names: Sequence[str] | None = None) -> Scored:
-        chosen = {name: self.metrics[name] for name in (self.metrics if names is None else names)}
-        total = _NORMALIZING + sum(one.cost for one in chosen.values())
-        with progress.part(_NORMALIZING / total):
-            done = Scored(normalizer, Pair(self.original, normalizer))
-        for name, one in chosen.items():
-            used = {other: done.scores[other].values[other] for other in one.uses}
+        """By every metric, unless `names` has some of them."""
+        names = list(self.metrics) if names is None else names
+        total_cost = _NORMALIZING + sum(self.metrics[name].cost for name in names)
+        with progress.part(_NORMALIZING / total_cost):
+            scored = Scored(normalizer, Pair(self.original, normalizer))
+        for name in names:
+            scorer = self.metrics[name]
+            used = {other: scored.scores[other].numbers[other] for other in scorer.uses}
             try:
-                with progress.part(one.cost / total):
-                    done.scores[name] = score = one.score(done.pair, used)
+                with progress.part(scorer.cost / total_cost):
+                    scored.scores[name] = scorer.score(scored.pair, used)
             except NotApplicable as error:
-                done.missing[name] = error
-                continue
+                scored.missing[name] = error
+        if self.options.details:
+            self._add_details(scored)
+        return scored
+
+    def _add_details(self, scored: Scored) -> None:
+        signature = self.signature([scored])
+        for name, score in scored.scores.items():
             if name in self.asked:
-                done.values.update(score.values)
-            if name in self.asked and self.original.options.details:
-                about = {"signature": self.signature([done.pair]), "notices": one.notices}
-                done.details[f"{name}_details"] = about | score.details()
-        return done
+                about = {"signature": signature, "notices": list(map(str, score.notices))}
+                scored.details[f"{name}_details"] = about | score.details()
 
     def score_all(self, normalizers: list[Pipeline]) -> Run:
         """Neither one normalizer's failure nor Ctrl-C loses the others."""
-        run, every = Run(), [*normalizers, *self._ablated(normalizers)]
-        tasks = [name for name, one in self.metrics.items() if one.compared]
-        for at, one in enumerate(every):
+        run = Run()
+        every = [*normalizers, *self._ablated(normalizers)]
+        for index, normalizer in enumerate(every):
+            shares = 2 if index == 0 else 1  # the first also does the original text's work
             try:
-                # The first also does the original text's work.
-                with progress.part((1 + (at == 0)) / (len(every) + 1), one.name):
-                    scored = self.score(one, None if at < len(normalizers) else tasks)
-                    if at < len(normalizers):
-                        _ = scored.pair.forms  # every report needs them, and aligning can take long
-                        run.scored[one.name] = scored
-                run.by_steps[one.steps] = scored
+                with progress.part(shares / (len(every) + 1), normalizer.name):
+                    self._score_into(run, normalizer, is_ablated=index >= len(normalizers))
             except InputError as error:
-                if one.name == self.original.options.baseline:
+                if normalizer.name == self.options.baseline:
                     raise
-                run.failures[one.name] = error.message
+                run.failures[normalizer.name] = error.message
             except KeyboardInterrupt:
                 if not run.scored:
                     raise
-                run.failures |= {n.name: f"{n.name} was interrupted." for n in every[at:]}
+                for unfinished in every[index:]:
+                    run.failures[unfinished.name] = f"{unfinished.name} was interrupted."
                 run.interrupted = True
                 break
         if not run.scored:
             raise InputError(*dict.fromkeys(run.failures.values()))
         return run
 
+    def _score_into(self, run: Run, normalizer: Pipeline, is_ablated: bool) -> None:
+        if is_ablated:
+            compared = [name for name, scorer in self.metrics.items() if scorer.compared]
+            run.by_steps[normalizer.steps] = self.score(normalizer, compared)
+            return
+        scored = self.score(normalizer)
+        _ = scored.pair.forms  # every report needs them, and aligning can take long
+        run.scored[normalizer.name] = scored
+        run.by_steps[normalizer.steps] = scored
+
     def _ablated(self, normalizers: list[Pipeline]) -> list[Pipeline]:
-        whole = normalizers if self.original.options.ablate else []
+        """Each pipeline without each of its steps, unless that is scored anyway."""
+        if not self.options.ablate:
+            return []
+        known = {normalizer.steps for normalizer in normalizers}
         shorter = [
-            one.without(at) for one in whole if one.steps[1:] for at in range(len(one.steps))
+            normalizer.without(index)
+            for normalizer in normalizers
+            if len(normalizer.steps) > 1
+            for index in range(len(normalizer.steps))
         ]
-        known = {one.steps for one in normalizers}
-        return list({one.steps: one for one in shorter if one.steps not in known}.values())
+        by_steps = {pipeline.steps: pipeline for pipeline in shorter}
+        return [pipeline for steps, pipeline in by_steps.items() if steps not in known]
 
     def deciding_task(self, run: Run) -> str | None:
-        baseline = self.original.options.baseline
+        baseline = self.options.baseline
         tested = [run.scored[baseline]] if baseline else run.scored.values()
-        ran = {name for one in tested for name in one.scores}
-        ranks = {
-            n: m.precedence for n, m in self.metrics.items() if isinstance(m, Task) and n in ran
+        ran = {name for scored in tested for name in scored.scores}
+        precedence = {
+            name: scorer.precedence
+            for name, scorer in self.metrics.items()
+            if isinstance(scorer, Task) and name in ran
         }
-        return max(ranks, key=ranks.__getitem__, default=None)
+        return max(precedence, key=precedence.__getitem__, default=None)
 
-    def idle_options(self, alone: bool = False, also_used: Collection[str] = ()) -> Iterator[str]:
-        """Each option that the user gave and no metric of this run uses.
+    def idle_options(self, among: Iterable[str]) -> list[str]:
+        """A notice for each of these options that the user gave and no metric of this run uses."""
+        used = {option for scorer in self.metrics.values() for option in scorer.options_used()}
+        return [
+            Message(Remedy("{option} has no effect here, as nothing in this run uses it.", option))
+            for option in sorted(self.options.named.intersection(among) - used)
+        ]
 
-        A module that runs `alone` gets the other modules' options too, in a `combine`.
-        """
-        for option in sorted(self.original.options.named.difference(also_used)):
-            takers = [one for one in self.metrics.values() if option in one.takes]
-            if any(option not in one.idle for one in takers) or (alone and not takers):
-                continue
-            absent = (name for name in catalog.metric_names() if name not in self.metrics)
-            owners = [name for name in absent if option in metric.find(name).takes]
-            reasons = [one.idle[option] for one in self.metrics.values() if option in one.idle]
-            if owners and not takers:
-                reasons.insert(0, f"It is for {' or '.join(owners)}, which did not run.")
-            if reasons and not (alone and owners):
-                yield f"{option} has no effect here. {' '.join(reasons[:2])}"
+    @property
+    def tokenizer_name(self) -> str:
+        tokenizer = self.options.tokenizer
+        return tokenizer if isinstance(tokenizer, str) else name_of(tokenizer)
 
-    def signature(self, pairs: list[Pair], **more: object) -> str:
-        options = self.original.options
-        tokenizer = options.tokenizer
-        settings: dict[str, object] = {
+    def signature(self, normalizers: list[Scored], **more: object) -> str:
+        settings: Settings = {
             "normeval-hf": __version__,
             "corpus": self.original.corpus.fingerprint[:8],
-            "tokenizer": tokenizer if isinstance(tokenizer, str) else name_of(tokenizer),
-            "language": options.language_tag or "none",
+            "tokenizer": self.tokenizer_name,
+            "language": self.options.language_tag or "none",
         }
-        for one in self.metrics.values():
-            settings |= one.settings
+        for name in self.metrics:
+            for scored in normalizers:
+                if name in scored.scores and (record := scored.scores[name].record):
+                    settings |= record.settings()
         settings |= more
-        settings["tools"] = ",".join(f"{p.normalizer.name}={p.signature()}" for p in pairs)
+        pairs = [scored.pair for scored in normalizers]
+        settings["tools"] = ",".join(f"{pair.normalizer.name}={pair.signature()}" for pair in pairs)
         parts = (f"{key}:{value}" for key, value in settings.items() if value is not None)
         return " ".join("|".join(parts).split())

@@ -19,25 +19,32 @@ Files = Iterator[tuple[str, str]]
 
 
 def paper(study: Summaries, is_study: bool) -> dict[str, str]:
-    files = dict(_of_study(study)) if is_study else {}
+    files = {"methods.tex": _methods(study)}
+    if is_study:
+        files.update(_of_study(study))
     for number, (name, data) in enumerate(study.items(), 1):
-        files |= _of_report(data, name, f"{number}-" * is_study)
-    files = {"methods.tex": _methods(study)} | files
-    cited = set(re.findall(r"\\cite\{(\w+)\}", files["methods.tex"]))
-    known = (
-        (resources.files(__package__) / "references.bib").read_text("utf-8").strip().split("\n\n")
-    )
-    entries = [entry for entry in known if re.split("[{,]", entry)[1] in cited]
-    files["references.bib"] = "".join(f"{entry}\n\n" for entry in entries)
+        files.update(_of_report(data, name, tag=f"{number}-" if is_study else ""))
+    files["references.bib"] = _references(files["methods.tex"])
     return files | {"main.tex": _main(files)}
+
+
+def _references(text: str) -> str:
+    """The entries that the text cites."""
+    cited = set(re.findall(r"\\cite\{(\w+)\}", text))
+    known = (resources.files(__package__) / "references.bib").read_text("utf-8")
+    entries = known.strip().split("\n\n")
+    return "".join(f"{entry}\n\n" for entry in entries if re.split("[{,]", entry)[1] in cited)
 
 
 def _methods(study: Summaries) -> str:
     """What holds for every corpus is said once."""
-    own = [list(methods(data, name)) for name, data in study.items()]
-    shared = [line for line in own[0][1:] if own[1:] and all(line in lines for lines in own)]
-    paragraphs = [[line for line in lines if line not in shared] for lines in own]
-    paragraphs += [["The following holds for every corpus.", *shared]] if shared else []
+    paragraphs = [list(methods(data, name)) for name, data in study.items()]
+    if len(paragraphs) > 1:
+        first = paragraphs[0][1:]  # whose opening sentence names its corpus
+        shared = [line for line in first if all(line in lines for lines in paragraphs)]
+        paragraphs = [[line for line in lines if line not in shared] for lines in paragraphs]
+        if shared:
+            paragraphs.append(["The following holds for every corpus.", *shared])
     signatures = "".join(f"% Signature: {plain(data.signature)}\n" for data in study.values())
     return signatures + "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
@@ -60,75 +67,88 @@ def _of_study(study: Summaries) -> Files:
 
 
 def _of_report(data: Summary, name: str, tag: str) -> Files:
-    where, metrics = f" on {name}", data.layout.metrics
-    gold = [one for one in metrics if one.name == "paice"]
-    others = [one for one in metrics if one not in gold]
-    grids: dict[str, tuple[tables.Grid | None, str]] = {}
-    if others:
-        against = data.layout.baseline or "the original text"
-        task = f" The change is in {data.layout.measure}, against {against}." * bool(
-            data.layout.task
-        )
-        whole = tables.metric_table(data, others, "", brief=True)
-        grids["scores"] = tables.without(whole, "gate", "verdict"), f"Scores{where}.{task}"
-    for one in gold:
-        grids["gold"] = tables.metric_table(data, gold, ""), f"Scores against gold lemmas{where}."
-        if one.intervals:
-            grids["gold-intervals"] = (
-                tables.interval_table(data, one),
-                f"Scores against gold lemmas{where}, with jackknife intervals.",
-            )
-    for number, (grid, own) in enumerate(zip(tables.pairwise(data), data.pairwise, strict=True), 1):
-        grids[f"pairs{number if number > 1 else ''}"] = (
-            grid,
-            f"Pairwise differences in {own.measure}{where}.",
-        )
-    grids["ablation"] = (
-        tables.ablation(data),
-        f"Each pipeline's score{where}, less its score without one step.",
-    )
-    grids["curve"] = tables.curve(data), f"MPD{where} by the number of training rows."
-    for key, (found, caption) in grids.items():
-        if found:
-            yield f"table-{tag}{key}.tex", latex.table(found, caption, f"tab:{tag}{key}")
+    where = f" on {name}"
+    for key, grid, caption in _tables(data, where):
+        yield f"table-{tag}{key}.tex", latex.table(grid, caption, f"tab:{tag}{key}")
     for plot in plots.plots(data):
         yield from _figure(plot, where, tag)
 
 
+def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]:
+    """Each with its key and its caption."""
+    gold_column = data.layout.roles.get("gold_merges")
+    gold, others = [], []
+    for metric in data.layout.metrics:
+        if gold_column and gold_column.key in [column.key for column in metric.columns]:
+            gold.append(metric)
+        else:
+            others.append(metric)
+    if others:
+        caption = f"Scores{where}."
+        if data.layout.task:
+            against = data.layout.baseline or "the original text"
+            caption += f" The change is in {data.layout.measure}, against {against}."
+        grid = tables.metric_table(data, others, "", brief=True)
+        yield "scores", tables.without(grid, "gate", "verdict"), caption
+    for metric in gold:
+        caption = f"Scores against gold lemmas{where}"
+        yield "gold", tables.metric_table(data, [metric], ""), f"{caption}."
+        if metric.intervals:
+            grid = tables.interval_table(data, metric)
+            yield "gold-intervals", grid, f"{caption}, with jackknife intervals."
+    pairwise = zip(tables.pairwise(data), data.pairwise, strict=True)
+    for number, (grid, table) in enumerate(pairwise, 1):
+        key = "pairs" if number == 1 else f"pairs{number}"
+        yield key, grid, f"Pairwise differences in {table.measure}{where}."
+    if ablation := tables.ablation(data):
+        yield (
+            "ablation",
+            ablation,
+            f"Each pipeline's score{where}, less its score without one step.",
+        )
+    if curve := tables.curve(data):
+        change = data.layout.roles["curve"].heading
+        yield "curve", curve, f"{change}{where} by the number of training rows."
+
+
 def _main(files: dict[str, str]) -> str:
-    """Names in other scripts than Latin need LuaLaTeX, and Noto's font for each."""
-    text = re.sub(r"(?m)^%.*", "", "".join(files.values()))
-    scripts = [
-        code for code in NAMES if code != "Latn" and regex.search(rf"\p{{Script={code}}}", text)
-    ]
-    fonts = ", ".join(f'"{_font(code)}:mode=harf;"' for code in scripts)
-    fallback = [
-        r"\usepackage{fontspec}",
-        rf'\directlua{{luaotfload.add_fallback("names", {{{fonts}}})}}',
-        r"\setmainfont{Latin Modern Roman}[RawFeature={fallback=names}]",
-    ]
-    inputs = [rf"\input{{{name[:-4]}}}" for name in files if name.endswith(".tex")]
     cites = bool(files["references.bib"])
     lines = [
-        f"% Compile with lualatex{', bibtex, and lualatex twice more' * cites}.",
+        "% Compile with lualatex" + (", bibtex, and lualatex twice more." if cites else "."),
         r"\documentclass{article}",
         r"\usepackage[margin=25mm]{geometry}",
         r"\usepackage{booktabs,caption,graphicx,pgfplots}",
         r"\pgfplotsset{compat=1.16}",
-        *(fallback if scripts else [r"\ifdefined\directlua\else\usepackage[T1]{fontenc}\fi"]),
+        *_font_setup("".join(files.values())),
         r"\extrafloats{200}",
         r"\begin{document}",
         r"\sloppy\section*{Evaluation}",
-        *inputs,
-        *[r"\bibliographystyle{plain}", r"\bibliography{references}"] * cites,
-        r"\end{document}",
     ]
-    return "\n".join(lines) + "\n"
+    lines += [rf"\input{{{name.removesuffix('.tex')}}}" for name in files if name.endswith(".tex")]
+    if cites:
+        lines += [r"\bibliographystyle{plain}", r"\bibliography{references}"]
+    return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _font_setup(source: str) -> list[str]:
+    """Names in other scripts than Latin need LuaLaTeX, and Noto's font for each."""
+    text = re.sub(r"(?m)^%.*", "", source)
+    scripts = [
+        code for code in NAMES if code != "Latn" and regex.search(rf"\p{{Script={code}}}", text)
+    ]
+    if not scripts:
+        return [r"\ifdefined\directlua\else\usepackage[T1]{fontenc}\fi"]
+    fonts = ", ".join(f'"{_font(code)}:mode=harf;"' for code in scripts)
+    return [
+        r"\usepackage{fontspec}",
+        rf'\directlua{{luaotfload.add_fallback("names", {{{fonts}}})}}',
+        r"\setmainfont{Latin Modern Roman}[RawFeature={fallback=names}]",
+    ]
 
 
 def _font(script: str) -> str:
-    special = {"Cyrl": "Noto Serif", "Grek": "Noto Serif", "Arab": "Noto Naskh Arabic"}
-    return (
-        special.get(script)
-        or f"Noto Serif {'CJK SC' if script in ('Hani', 'Hang') else NAMES[script]}"
-    )
+    if script in ("Cyrl", "Grek"):
+        return "Noto Serif"
+    if script in ("Hani", "Hang"):
+        return "Noto Serif CJK SC"
+    return "Noto Naskh Arabic" if script == "Arab" else f"Noto Serif {NAMES[script]}"

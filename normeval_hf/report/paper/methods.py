@@ -1,148 +1,205 @@
-"""The methods paragraph, from the signature: it says only what ran."""
+"""The methods paragraph, from the records of what ran."""
 
-import re
 from collections.abc import Iterator
 
+from normeval_hf.core import records
 from normeval_hf.core.errors import counted, joined
-from normeval_hf.report.data import Summary
+from normeval_hf.report.data import CorpusFacts, Measure, Summary
 from normeval_hf.report.render.latex import escape
 
-Settings = dict[str, str]  # escaped
 _WORDS = {
     "words": "Words were compared without case and punctuation.",
     "exact": "Words and punctuation marks were compared as written.",
     "whitespace": "Tokens were split at white space and compared as written.",
 }
-_FRAMEWORK = {
-    "cr": "compression ratio (CR)",
-    "irs": "information retention score (IRS)",
-    "ses": "stemming effectiveness score (SES)",
-    "anld": "average normalized Levenshtein distance (ANLD)",
-    "mpd": "model performance delta (MPD)",
-}
-_FURTHER = {
-    "aes": "the harmonic mean of IRS and the share of the vocabulary saved (AES)",
-    "divergence": "the Jensen--Shannon divergence of word frequencies (JSD)",
-    "paice": (
-        r"under- and overstemming against gold lemmas~\cite{paice1994}, "
-        r"with jackknife intervals"
-    ),
-}
 _CLASSIFIERS = {
     "linear_svm": "a linear SVM",
-    "linear_svm(tol=0.1)": "a linear SVM (tolerance 0.1)",
     "complement_nb": "complement naive Bayes",
     "lr": "logistic regression",
     "nb": "multinomial naive Bayes",
     "svm": "an RBF SVM",
     "rf": "a random forest",
 }
-_FEATURES = {
-    "tfidf": "TF-IDF of words",
-    "char": "TF-IDF of character 3- to 5-grams",
-    "embeddings": "embeddings",
-}
+_FEATURES = {"tfidf": "TF-IDF of words", "char": "TF-IDF of character 3- to 5-grams"}
 _GROUPS = {
     "near-duplicates": "near-duplicate rows",
     "duplicates": "duplicate rows",
     "given": "given groups",
 }
-_TESTS = {
-    "corrected_t": r"the corrected resampled $t$-test~\cite{nadeau2003}",
-    "wilcoxon": "the Wilcoxon signed-rank test on the folds",
-    "paired_t": (
-        "a $t$-test paired by row (on jackknife values for F1), with duplicates as one cluster"
-    ),
-}
-
-
-def _raw(data: Summary) -> dict[str, str]:
-    parts = re.split(r"\|(?=[a-z][\w-]*:)", data.signature.partition("|tools:")[0])
-    return dict(part.partition(":")[::2] for part in parts)
+_CORRECTED_T = r"the corrected resampled $t$-test~\cite{nadeau2003}"
 
 
 def methods(data: Summary, name: str) -> Iterator[str]:
     """Sentence by sentence, in LaTeX."""
-    used = {key: escape(value) for key, value in _raw(data).items()}
-    ran, corpus = [metric.name for metric in data.layout.metrics], data.corpus
-    facts = [counted(corpus.rows, "row"), *[f"{corpus.classes} classes"] * ("mpd" in ran)]
-    facts += [counted(corpus.queries or 0, "query")] * ("retrieval" in ran)
+    ran = data.methods
     yield (
-        f"On {escape(name)} ({', '.join(facts)}) we compared {escape(joined(data.results))} with "
-        f"normeval-hf {used['normeval-hf']}."
+        f"On {escape(name)} ({', '.join(_corpus_sizes(data))}) we compared "
+        f"{escape(joined(data.results))} with normeval-hf {escape(ran.version)}."
     )
-    yield _WORDS.get(used["tokenizer"], f"Words came from the function {used['tokenizer']}.")
-    if own := [_FRAMEWORK[one] for one in ran if one in _FRAMEWORK]:
-        yield rf"We report the {joined(own)}~\cite{{kafi2025}}."
-    if further := [_FURTHER[one] for one in ran if one in _FURTHER]:
-        yield f"We{' also' * bool(own)} report {joined(further)}."
-    if {"irs", "ses", "aes"} & set(ran):
-        sample = f", on a random sample that gives it to $\\pm${used.get('irs_error')} (95\\%)"
-        yield f"IRS used the encoder {used['encoder']}{sample * ('irs_error' in used)}."
-    if "subword_tokenizer" in used:
-        yield f"Subword tokens are those of {used['subword_tokenizer']}."
-    if "max_rows" in used and int(used["max_rows"]) < corpus.rows:
-        yield f"Models saw a random sample of {int(used['max_rows']):,} rows."
-    if "mpd" in ran:
-        yield from _classification(data, used)
-    if "retrieval" in ran:
-        retriever = rf"BM25~\cite{{robertson2009}} ({used.get('bm25', '').replace(',', ', ')})"
-        yield (
-            f"Search used {used.get('retriever', retriever)}, with a $t$-test paired by query in "
-            "which queries on the same passages are one cluster."
-        )
+    yield _WORDS.get(ran.tokenizer, f"Words came from the function {escape(ran.tokenizer)}.")
+    yield from _measures(ran.measures)
+    for record in ran.records:
+        match record:
+            case records.Embedding():
+                yield _embedding(record)
+            case records.Weighting(beta=beta) if beta != 1:
+                yield rf"The harmonic mean was weighted with $\beta$ = {beta:g}."
+            case records.TokenCount():
+                yield f"Subword tokens are those of {escape(record.tokenizer)}."
+            case records.Training():
+                yield from _training(record, data)
+            case records.Prediction():
+                yield from _prediction(record, data)
+            case records.Search():
+                yield _search(record)
     if data.layout.task or data.pairwise:
+        has_control = any(result.control for result in data.results.values())
         yield (
             f"Changes are against {escape(data.layout.baseline or 'the original text')}, and "
             r"$p$-values are adjusted within each table by Holm's method~\cite{holm1979}"
-            f"{', but for those of controls' * any(one.control for one in data.results.values())}."
+            + (", but for those of controls." if has_control else ".")
         )
 
 
-def _classification(data: Summary, used: Settings) -> Iterator[str]:
-    corpus, first = data.corpus, next(iter(data.results.values())).scores
-    if "model" in used:
-        yield f"The model {used['model']} was applied to each side without retraining."
+def _corpus_sizes(data: Summary) -> list[str]:
+    corpus = data.corpus
+    sizes = [counted(corpus.rows, "row")]
+    for record in data.methods.records:
+        if isinstance(record, records.Training | records.Prediction) and corpus.classes:
+            sizes.append(counted(corpus.classes, "class"))
+        elif isinstance(record, records.Search):
+            sizes.append(counted(record.queries, "query"))
+    return sizes
+
+
+def _measures(measures: list[Measure]) -> Iterator[str]:
+    """A sentence for each source."""
+    by_source: dict[str | None, list[str]] = {}
+    for measure in measures:
+        by_source.setdefault(measure.source, []).append(escape(measure.described))
+    for index, (source, names) in enumerate(by_source.items()):
+        citation = rf"~\cite{{{escape(source)}}}" if source else ""
+        yield f"We {'also report' if index else 'report'} the {joined(names)}{citation}."
+
+
+def _embedding(record: records.Embedding) -> str:
+    sentence = f"Texts were embedded by {escape(record.encoder.name)}"
+    drawn = record.sampling.drawn
+    if record.error:
+        among = f" of at most {drawn:,} rows" if drawn else ""
+        sentence += rf", on a random sample{among} that aims at the mean cosine to $\pm$"
+        sentence += rf"{record.error:g} (95\%)"
+    elif drawn:
+        sentence += f", on a random sample of {drawn:,} rows"
+    return f"{sentence}."
+
+
+def _classifier(classifier: records.Classifier) -> str:
+    if classifier.fine_tuning:
+        return escape(classifier.fine_tuning.model)
+    name = _CLASSIFIERS.get(classifier.built_in or "") or escape(classifier.spec)
+    return f"{name} (tolerance {classifier.tolerance:g})" if classifier.tolerance else name
+
+
+def _training(record: records.Training, data: Summary) -> Iterator[str]:
+    yield from _models(record)
+    counted_in_mean = [classifier for classifier in record.classifiers if classifier.counts]
+    if len(counted_in_mean) < len(record.classifiers):
+        names = joined(map(_classifier, counted_in_mean))
+        yield f"The change is that of {names} alone, as the other classifier scored far lower."
+    elif len(record.classifiers) > 1:
+        yield "The change is the mean over these classifiers."
+    if drawn := record.sampling.drawn:
+        rows = "labelled rows" if record.folds else "training rows"
+        yield f"We used a random sample of {drawn:,} {rows}."
+
+    folds = record.folds
+    if folds is None:
+        yield _test_set(record.tested_rows, data.corpus)
     else:
-        listed = re.split(r",(?![^()]*\))", _raw(data)["classifiers"])
-        listed = listed if len(listed) == len(data.layout.parts) else data.layout.parts
-        names = dict(
-            zip(
-                data.layout.parts,
-                (_CLASSIFIERS.get(one) or escape(one) for one in listed),
-                strict=False,
-            )
-        )
-        features = f" on {_FEATURES[used['representation']]}" if "representation" in used else ""
+        together = [_GROUPS[grouping] for grouping in folds.kept_together]
         yield (
-            rf"We trained {joined(names.values() or [used['classifiers']])}{features} "
-            rf"(scikit-learn {used['scikit-learn']}~\cite{{pedregosa2011}})."
-        )
-        alone = [
-            n
-            for part, n in names.items()
-            if first.get(f"mpd_{part}_original") == first.get("mpd_original")
-        ]
-        if len(names) > 1:
-            yield (
-                f"MPD is that of {alone[0]} alone, as the other scored far lower."
-                if len(alone) == 1
-                else "MPD is the mean over these classifiers."
-            )
-    if corpus.test_rows:
-        yield (
-            f"Scores are on a separate test set, {corpus.test_rows:,} of those rows, of which "
-            f"{corpus.test_rows_in_training:,} also occur in training."
-        )
-    elif "folds" in used:
-        together = [_GROUPS[one] for one in used["groups"].split("+") if one in _GROUPS]
-        yield (
-            (
-                f"We ran {used['repeats']}$\\times${used['folds']}-fold stratified "
-                f"cross-validation (seed {used['seed']})"
-            )
+            rf"We ran {folds.repeats}$\times${folds.folds}-fold stratified cross-validation "
+            f"(seed {record.sampling.seed})"
             + (f", keeping {joined(together)} in one fold." if together else ".")
         )
-    if re.search(r"\+repair\b", data.signature.partition("|tools:")[2].split("=", 1)[-1]):
-        yield "The words that repair keeps were learned from training rows alone."
-    yield f"Differences were tested by {_TESTS[_raw(data)['test']]}."
+    if learners := data.methods.learners:
+        yield f"{escape(joined(learners))} learned from training rows alone."
+
+    if folds is None:
+        yield _row_test(record.scoring)
+    elif folds.test == "corrected_t":
+        yield f"Differences were tested by {_CORRECTED_T}."
+    else:
+        which = "the folds"
+        if folds.repeats > 1:
+            which = "the folds of each repeat, and we report the median $p$-value"
+        yield f"Differences were tested by the Wilcoxon signed-rank test on {which}."
+        yield f"Intervals are those of {_CORRECTED_T}."
+
+
+def _models(record: records.Training) -> Iterator[str]:
+    on_features, on_texts = [], []
+    for classifier in record.classifiers:
+        if tuning := classifier.fine_tuning:
+            yield (
+                f"We fine-tuned {escape(tuning.model)} on the texts (epochs {tuning.epochs:g}, "
+                f"learning rate {tuning.learning_rate:g}, batch size {tuning.batch_size}; "
+                f"transformers {escape(record.libraries['transformers'])})."
+            )
+        elif classifier.reads_text:
+            on_texts.append(_classifier(classifier))
+        else:
+            on_features.append(_classifier(classifier))
+    library = rf"(scikit-learn {escape(record.libraries['scikit-learn'])}~\cite{{pedregosa2011}})"
+    if on_features and record.encoder:
+        encoder = escape(record.encoder.name)
+        yield f"We trained {joined(on_features)} on embeddings from {encoder} {library}."
+    elif on_features:
+        features = _FEATURES.get(str(record.representation), "features")
+        yield f"We trained {joined(on_features)} on {features} {library}."
+    if on_texts:
+        yield f"We trained {joined(on_texts)} on the texts {library}."
+
+
+def _prediction(record: records.Prediction, data: Summary) -> Iterator[str]:
+    model = f"{record.model}@{record.revision}" if record.revision else record.model
+    yield f"The model {escape(model)} was applied to each side without retraining."
+    if record.template:
+        yield f"Its hypothesis for a class was ``{escape(record.template.format('CLASS'))}''"
+    if record.on_test_set:
+        yield _test_set(record.tested_rows, data.corpus)
+    elif record.sampling.drawn:
+        yield f"It was given a random sample of {record.sampling.drawn:,} labelled rows."
+    if learners := data.methods.learners:
+        yield f"{escape(joined(learners))} learned from other rows than those that were scored."
+    yield _row_test(record.scoring)
+
+
+def _test_set(rows: int, corpus: CorpusFacts) -> str:
+    return (
+        f"Scores are on a separate test set, {rows:,} of those rows, of which "
+        f"{corpus.test_rows_in_training:,} also occur in training."
+    )
+
+
+def _row_test(scoring: str) -> str:
+    values = " (on jackknife values for F1)" if scoring in ("f1_macro", "f1_weighted") else ""
+    return (
+        f"Differences were tested by a $t$-test paired by row{values}, with duplicates as one "
+        "cluster."
+    )
+
+
+def _search(record: records.Search) -> str:
+    retriever = record.retriever
+    if isinstance(retriever, records.Bm25):
+        name = rf"BM25~\cite{{robertson2009}} (k1={retriever.k1}, b={retriever.b})"
+    elif retriever.revision:
+        name = escape(f"{retriever.model}@{retriever.revision}")
+    else:
+        name = escape(retriever.model)
+    return (
+        f"Search used {name}, with a $t$-test paired by query in which queries on the same "
+        "passages are one cluster."
+    )

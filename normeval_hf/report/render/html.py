@@ -46,7 +46,9 @@ def _framed(body: str, title: str, page: bool, **values: object) -> str:
 def render_change(data: Summary, details: Details, examples: list[Example]) -> str:
     """A few lines under one normalizer: their scores, and what became of each word."""
     ((name, table),) = details.words.items()
-    changes = [(w, form) for w, form in zip(table.word, table.form, strict=True) if w != form]
+    changes = [
+        (word, form) for word, form in zip(table.word, table.form, strict=True) if word != form
+    ]
     text = " ".join(example.original for example in examples).lower()
     changes.sort(key=lambda change: text.find(change[0]))
     lines = [Finding([], None, "", example) for example in examples]

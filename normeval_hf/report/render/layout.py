@@ -1,22 +1,24 @@
 """The sentences and lists that every format shows, as plain text."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, cycle, pairwise
 
 from msgspec.structs import replace
 
 from normeval_hf.core.errors import counted, joined
 from normeval_hf.corpus import reading
-from normeval_hf.findings.results import Finding, FindingList, Findings
+from normeval_hf.findings.results import Finding, FindingList
+from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.data import Details, Summary
 
 
 def corpus_line(data: Summary) -> str:
     corpus = data.corpus
     facts = [counted(corpus.rows, "row"), counted(corpus.vocabulary, "distinct word")]
-    facts += [
-        f"{n:,} {key}" for key, n in (("classes", corpus.classes), ("queries", corpus.queries)) if n
-    ]
+    if corpus.classes:
+        facts.append(counted(corpus.classes, "class"))
+    if corpus.queries:
+        facts.append(counted(corpus.queries, "query"))
     language = f" ({corpus.language})" if corpus.language else ""
     used = ", ".join(f"{role} = {column}" for role, column in corpus.columns.items())
     return f"{corpus.name}{language}: {', '.join(facts)}." + (f" Columns: {used}." if used else "")
@@ -46,37 +48,35 @@ def compression_line(data: Summary) -> str:
     return f"If a smaller vocabulary is the goal: {name}." if other else ""
 
 
-def surface_line(findings: Findings) -> str:
-    surface = findings.surface
-    if surface.only_surface:
-        return "It changes nothing but case, punctuation or Unicode spelling."
-    if not surface.share or surface.share < 0.005:
-        return ""
-    return (
-        f"On whitespace tokens its CR is {surface.whitespace_cr:.2f}; "
-        f"{surface.share:.0%} of that is only case and punctuation."
-    )
-
-
 def sections(details: Details) -> Iterator[tuple[str, dict[str, FindingList], str]]:
     """Each normalizer's name, its lists less what an earlier one showed, and a remark."""
-    shown: dict[tuple[object, ...], str] = {}
+    first_shown_under: dict[tuple[object, ...], str] = {}
     for name, findings in details.findings.items():
-        lists, earlier = dict[str, FindingList](), []
+        lists: dict[str, FindingList] = {}
+        shared_with: list[str] = []  # a name for each finding
         for key, listing in findings.lists.items():
-            owners = [shown.setdefault((key, *_identity(one)), name) for one in listing.entries]
-            own = [one for one, owner in zip(listing.entries, owners, strict=True) if owner == name]
-            earlier += [owner for owner in owners if owner != name]
-            lists |= {key: replace(listing, entries=own)} if own else {}
-        remark = surface_line(findings)
-        if earlier:
-            remark += (
-                f" It shares {counted(len(earlier), 'finding')} with "
-                f"{joined(dict.fromkeys(earlier))}, above."
+            new_entries = []
+            for entry in listing.entries:
+                first = first_shown_under.setdefault((key, *_identity(entry)), name)
+                if first == name:
+                    new_entries.append(entry)
+                else:
+                    shared_with.append(first)
+            if new_entries:
+                lists[key] = replace(listing, entries=new_entries)
+
+        remarks = []
+        if findings.surface.only_surface:
+            remarks.append("It changes nothing but case, punctuation or Unicode spelling.")
+        if shared_with:
+            others = joined(dict.fromkeys(shared_with))
+            remarks.append(
+                f"It shares {counted(len(shared_with), 'finding')} with {others}, above."
             )
         recipe = details.normalizers.get(name)
-        if getattr(recipe, "steps", True):  # the unchanged text did nothing
-            yield name, lists, remark.strip()
+        is_unchanged_text = isinstance(recipe, Recipe) and not recipe.steps
+        if not is_unchanged_text:
+            yield name, lists, " ".join(remarks)
 
 
 def _identity(entry: Finding) -> tuple[object, ...]:
@@ -95,5 +95,6 @@ def both_marked(entry: Finding) -> list[list[tuple[str, bool]]]:
     example, sides = entry.example, []
     for text, spans in zip((example.original, example.normalized), example.marks, strict=True):
         cuts = [0, *chain.from_iterable(spans), len(text)]
-        sides.append([(text[a:b], at % 2 == 1) for at, (a, b) in enumerate(pairwise(cuts))])
+        pieces = [text[start:stop] for start, stop in pairwise(cuts)]
+        sides.append(list(zip(pieces, cycle([False, True]))))
     return sides

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from normeval_hf.report.data import Details, Summary
+from normeval_hf.core.values import Value
+from normeval_hf.report.data import Summary
 from normeval_hf.report.render import study_tables
 
 _COLOURS = ("#2f7de1", "#e0761f", "#1fa27a", "#c553b5", "#b39a12", "#22a5c4", "#e0525c", "#8a6fe8")
+_THOUSANDS = ("", "k", "M", "G")
 _CONTROL = "#8b93a1"
 
 
@@ -30,12 +32,12 @@ class Scale:
     def ticks(self) -> list[tuple[float, str]]:
         if self.log:
             powers = range(math.ceil(math.log10(self.low)), int(math.log10(self.high)) + 1)
-            return [(10**p, f"{10 ** (p % 3)}{['', 'k', 'M', 'G'][p // 3]}") for p in powers]
+            return [(10**power, f"{10 ** (power % 3)}{_THOUSANDS[power // 3]}") for power in powers]
         rough = (self.high - self.low) / 5
         unit = 10 ** math.floor(math.log10(rough))
         step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
         steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(n * step, f"{round(n * step, 9):g}") for n in steps]
+        return [(times * step, f"{round(times * step, 9):g}") for times in steps]
 
 
 class Point(NamedTuple):
@@ -69,10 +71,10 @@ class Plot:
     band: tuple[float, float] | None = None  # shaded, from one x to another
 
 
-def styles(controls: dict[str, bool]) -> dict[str, Style]:
+def styles(is_control: dict[str, bool]) -> dict[str, Style]:
     return {
-        name: Style(_CONTROL if control else _COLOURS[at % len(_COLOURS)], at)
-        for at, (name, control) in enumerate(controls.items())
+        name: Style(_CONTROL if is_control[name] else _COLOURS[index % len(_COLOURS)], index)
+        for index, name in enumerate(is_control)
     }
 
 
@@ -84,40 +86,46 @@ def plots(data: Summary) -> list[Plot]:
     return list(filter(None, [_changes(data), _ablation(data), _curve(data), _trade_off(data)]))
 
 
-def _scores(data: Summary) -> dict[str, dict[str, float]]:
-    """Those that can be drawn."""
-    results = data.results.items()
-    return {name: {k: v for k, v in one.scores.items() if v is not None} for name, one in results}
+def _tested_changes(data: Summary, key: str) -> dict[str, Value]:
+    """By normalizer. The baseline has none against itself."""
+    return {
+        name: result.scores[key]
+        for name, result in data.results.items()
+        if result.score(key).value is not None and name != data.layout.baseline
+    }
 
 
-def _change(scores: dict[str, float], key: str) -> list[Point]:
-    return [Point(scores[key], 0, (scores[f"{key}_low"], scores[f"{key}_high"]))]
+def _as_points(change: Value) -> list[Point]:
+    return [Point(change.value or 0.0, 0, change.interval)]
+
+
+def _interval_ends(series: list[Series]) -> list[float]:
+    return [end for line in series for point in line.points for end in point.interval or ()]
 
 
 def _forest(key: str, title: str, measure: str, margin: float, series: list[Series]) -> Plot | None:
-    ends = [end for one in series for point in one.points for end in point.interval or ()]
-    x = Scale.around([-margin, margin, *ends], f"change in {measure}")
+    if not series:
+        return None
+    x = Scale.around([-margin, margin, *_interval_ends(series)], f"change in {measure}")
     caption = (
         f"With 95% intervals; further right is better. Within the shaded ±{margin:g}, a "
         "change does not matter."
     )
-    return (
-        Plot(key, "intervals", title, caption, x, None, series, (-margin, margin))
-        if series
-        else None
-    )
+    return Plot(key, "intervals", title, caption, x, None, series, band=(-margin, margin))
 
 
 def _changes(data: Summary) -> Plot | None:
-    task, parts, style = str(data.layout.task), data.layout.parts, styles_of(data)
-    keys = {"": task} | {part: f"{task}_{part}" for part in parts if len(parts) > 1}
-    series = [
-        Series(part or name, style[name], _change(scores, key), minor=bool(part))
-        for name, scores in _scores(data).items()
-        for part, key in keys.items()
-        if key in scores and name != data.layout.baseline
-    ]
-    title = "Change for each classifier" if len(parts) > 1 else "Downstream change"
+    if data.layout.task is None:
+        return None
+    style = styles_of(data)
+    has_parts = len(data.layout.parts) > 1
+    series = []
+    for name, change in _tested_changes(data, data.layout.task).items():
+        series.append(Series(name, style[name], _as_points(change)))
+        if has_parts:
+            for classifier, part in change.parts.items():
+                series.append(Series(classifier, style[name], _as_points(part), minor=True))
+    title = "Change for each classifier" if has_parts else "Downstream change"
     return _forest("changes", title, str(data.layout.measure), data.layout.margin, series)
 
 
@@ -127,77 +135,67 @@ def _ablation(data: Summary) -> Plot | None:
     style = styles_of(data)
     series = [
         Series(
-            one.against,
-            style[one.normalizer],
-            [Point(one.change, 0, (one.low, one.high))],
-            group=one.normalizer,
+            row.against,
+            style[row.normalizer],
+            [Point(row.change, 0, (row.low, row.high))],
+            group=row.normalizer,
         )
-        for one in data.ablation.rows
-        if one.measurable
+        for row in data.ablation.rows
+        if row.measurable
     ]
-    return _forest(
-        "ablation", "Each step's share", data.ablation.measure, data.layout.margin, series
-    )
+    measure = data.ablation.measure
+    return _forest("ablation", "Each step's share", measure, data.layout.margin, series)
 
 
 def forest(study: study_tables.Summaries) -> Plot | None:
-    style = styles({name: one.control for name, one in study_tables.normalizers(study).items()})
-    series = [
-        Series(name, style[name], _change(scores, key), group=f"{corpus} ({measure})")
-        for corpus, data in study.items()
-        for key, measure in [study_tables.change_key(data)]
-        for name, scores in _scores(data).items()
-        if key in scores and name != data.layout.baseline
-    ]
+    results = study_tables.normalizers(study)
+    style = styles({name: result.control for name, result in results.items()})
+    series = []
+    for corpus, data in study.items():
+        key, measure = study_tables.change_key(data)
+        group = f"{corpus} ({measure})"
+        for name, change in _tested_changes(data, key).items():
+            series.append(Series(name, style[name], _as_points(change), group=group))
     margin = min(data.layout.margin for data in study.values())
     return _forest("forest", "Change by corpus", "each corpus's measure", margin, series)
 
 
 def _curve(data: Summary) -> Plot | None:
     style = styles_of(data)
-    series = [
-        Series(name, style[name], [Point(p.rows, p.change, (p.low, p.high)) for p in result.curve])
-        for name, result in data.results.items()
-        if result.curve and name != data.layout.baseline
-    ]
+    series = []
+    for name, result in data.results.items():
+        if result.curve and name != data.layout.baseline:
+            points = [Point(size.rows, size.change, (size.low, size.high)) for size in result.curve]
+            series.append(Series(name, style[name], points))
     if not series:
         return None
     sizes = [point.x for point in series[0].points]
-    ends = [end for one in series for point in one.points for end in point.interval or ()]
-    x, y = (
-        Scale(sizes[0] / 1.4, sizes[-1] * 1.4, "training rows", True),
-        Scale.around([0, *ends], "MPD"),
-    )
+    x = Scale(sizes[0] / 1.4, sizes[-1] * 1.4, "training rows", log=True)
+    change = data.layout.roles["curve"].heading
+    y = Scale.around([0, *_interval_ends(series)], change)
     caption = "With 95% intervals, on the same test rows. It says nothing of larger sizes."
-    return Plot("curve", "lines", "MPD as the training set grows", caption, x, y, series)
+    return Plot("curve", "lines", f"{change} as the training set grows", caption, x, y, series)
 
 
 def _trade_off(data: Summary) -> Plot | None:
-    results, gate, style = _scores(data), data.layout.max_anld, styles_of(data)
-    first = next(iter(results.values()))
-    key = "ses" if "ses" in first else "cr"
-    if key not in first or "anld" not in first:
+    roles = data.layout.roles
+    gain = roles.get("effectiveness") or roles.get("compression")
+    cost = roles.get("distortion")
+    if gain is None or cost is None:
         return None
-    series = [
-        Series(name, style[name], [Point(own["anld"], own[key])]) for name, own in results.items()
-    ]
-    x = Scale.around(
-        [0, gate * 1.15, *(own["anld"] for own in results.values())], "ANLD (lower is gentler)"
-    )
-    y = Scale.around([1, *(own[key] for own in results.values())], key.upper(), 0.1)
-    caption = f"Higher compresses more. The shaded side fails the gate, ANLD above {gate:g}."
-    return Plot(
-        "trade-off", "points", f"{key.upper()} against ANLD", caption, x, y, series, (gate, x.high)
-    )
-
-
-def frequencies(data: Summary, details: Details) -> Plot:
     style = styles_of(data)
-    curves = [("original", Style("currentColor", -1), data.corpus.frequencies)]
-    curves += [(name, style[name], one.frequencies) for name, one in details.findings.items()]
-    series = [Series(name, own, [Point(*point) for point in curve]) for name, own, curve in curves]
-    ranks, counts, _ = zip(*(point for one in series for point in one.points), strict=True)
-    x = Scale(1, max(10, *ranks) * 1.2, "rank of word", log=True)
-    y = Scale(0.8, max(10, *counts) * 1.3, "count", log=True)
-    caption = "Merging lifts the middle of the curve and shortens its tail."
-    return Plot("frequencies", "lines", "Word frequencies before and after", caption, x, y, series)
+    points = {
+        name: Point(result.score(cost.key).value or 0.0, result.score(gain.key).value or 0.0)
+        for name, result in data.results.items()
+    }
+    series = [Series(name, style[name], [point]) for name, point in points.items()]
+    gate = data.layout.max_anld
+    costs = [point.x for point in points.values()]
+    gains = [point.y for point in points.values()]
+    x = Scale.around([0, gate * 1.15, *costs], f"{cost.heading} (lower is gentler)")
+    y = Scale.around([1, *gains], gain.heading, least=0.1)
+    title = f"{gain.heading} against {cost.heading}"
+    caption = (
+        f"Higher compresses more. The shaded side fails the gate, {cost.heading} above {gate:g}."
+    )
+    return Plot("trade-off", "points", title, caption, x, y, series, band=(gate, x.high))

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from normeval_hf.core.options import ALPHA
 from normeval_hf.report.data import Result, Summary
 from normeval_hf.report.render import layout
-from normeval_hf.report.render.tables import Grid, display_name, number
+from normeval_hf.report.render.tables import Cell, Grid, display_name, is_significant, number
 
 Summaries = dict[str, Summary]
 _TALLY: dict[str, Any] = {
@@ -24,48 +23,61 @@ def change_key(data: Summary) -> tuple[str, str]:
     """The score that stands for a corpus, and its measure."""
     if data.layout.task:
         return data.layout.task, str(data.layout.measure)
-    gold = any("paice_f1_change" in one.scores for one in data.results.values())
-    return ("paice_f1_change", "pairwise F1") if gold else ("", "not tested")
+    gold = data.layout.roles.get("gold_merges_change")
+    if gold and any(gold.key in result.scores for result in data.results.values()):
+        return gold.key, gold.heading
+    return "", "not tested"
 
 
 def normalizers(study: Summaries) -> dict[str, Result]:
-    results = (item for data in study.values() for item in data.results.items())
-    return dict(sorted(dict(results).items(), key=lambda item: item[1].control))
+    """Each with one of its results; the controls last."""
+    results = {name: result for data in study.values() for name, result in data.results.items()}
+    return {name: results[name] for name in sorted(results, key=lambda name: results[name].control)}
 
 
 def changes(study: Summaries, worded: bool = True) -> Grid:
     """`worded` gives each cell its verdict; a paper marks significance instead."""
-    names, best, significant = normalizers(study), set(), set()
+    names = normalizers(study)
     rows = [[display_name(name, result)] for name, result in names.items()]
+    best: set[Cell] = set()
+    significant: set[Cell] = set()
     for column, data in enumerate(study.values(), 1):
-        key, gains = change_key(data)[0], dict[int, float]()
+        key, _ = change_key(data)
+        gains = {}
         for row, name in enumerate(names):
-            one = data.results.get(name)
-            gain = one.scores.get(key) if one else None
-            cell = number(gain, "+.3f")
-            if one and gain is not None:
-                cell = "baseline" if one.verdict == "baseline" else cell
-                judged = worded and one.verdict in _TALLY.values()
-                cell += f" {one.verdict}" if judged else ""
-                gains |= {} if one.control else {row: round(gain, 3)}
-                significant |= {(row, column)} if (one.p_adjusted or 1) < ALPHA else set()
-            rows[row].append(cell)
-        best |= {
-            (row, column) for row in gains if gains[row] == max(gains.values()) and len(gains) > 1
-        }
+            result = data.results.get(name)
+            gain = result.score(key).value if result else None
+            if result is None or gain is None:
+                rows[row].append("–")
+                continue
+            rows[row].append(_change_cell(result, gain, worded))
+            if not result.control:
+                gains[row] = round(gain, 3)
+            if is_significant(result):
+                significant.add((row, column))
+        if len(gains) > 1:
+            best |= {(row, column) for row in gains if gains[row] == max(gains.values())}
     headings = ["normalizer", *study]
-    return Grid("Change by corpus", headings, rows, 1, {}, frozenset(best), frozenset(significant))
+    return Grid(
+        "Change by corpus", headings, rows, best=frozenset(best), significant=frozenset(significant)
+    )
+
+
+def _change_cell(result: Result, gain: float, worded: bool) -> str:
+    if result.verdict == "baseline":
+        return "baseline"
+    if worded and result.verdict in _TALLY.values():
+        return f"{number(gain, '+.3f')} {result.verdict}"
+    return number(gain, "+.3f")
 
 
 def tally(study: Summaries) -> Grid:
-    rows = [
-        [display_name(name, result), *(str(verdicts.count(word)) for word in _TALLY.values())]
-        for name, result in normalizers(study).items()
-        for verdicts in [
-            [one.results[name].verdict for one in study.values() if name in one.results]
-        ]
-        if set(verdicts) & set(_TALLY.values())
-    ]
+    rows = []
+    for name, result in normalizers(study).items():
+        verdicts = [data.results[name].verdict for data in study.values() if name in data.results]
+        counts = [verdicts.count(verdict) for verdict in _TALLY.values()]
+        if any(counts):
+            rows.append([display_name(name, result), *map(str, counts)])
     return Grid("Wins, ties and losses", ["normalizer", *_TALLY], rows)
 
 

@@ -27,6 +27,14 @@ class Grid:
     significant: frozenset[Cell] = frozenset()
 
 
+@dataclass(frozen=True)
+class _GridColumn:
+    heading: str
+    cells: list[str]
+    best: tuple[int, ...] = ()  # rows, as is the next
+    significant: tuple[int, ...] = ()
+
+
 def number(value: float | None, format: str) -> str:
     return "–" if value is None else f"{value:{format.replace('.', 'z,.')}}"
 
@@ -35,140 +43,157 @@ def p_value(value: float | None) -> str:
     return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
 
 
-def interval(low: float | None, high: float | None, format: str = "+.3f") -> str:
-    return "–" if low is None else f"{number(low, format)} to {number(high, format)}"
+def interval(ends: tuple[float, float] | None, format: str = "+.3f") -> str:
+    return "–" if ends is None else " to ".join(number(end, format) for end in ends)
 
 
 def display_name(name: str, result: Result) -> str:
     return f"{name} (control)" if result.control else name
 
 
-@dataclass(frozen=True)
-class _Cells:
-    heading: str
-    cells: list[str]
-    best: tuple[int, ...] = ()
-    significant: tuple[int, ...] = ()
+def is_significant(result: Result) -> bool:
+    return result.p_adjusted is not None and result.p_adjusted < ALPHA
 
 
-def _scores(data: Summary, column: Column) -> _Cells:
+def _score_column(data: Summary, column: Column) -> _GridColumn:
     results = list(data.results.values())
-    cells = [number(one.scores.get(column.key), column.format) for one in results]
-    rivals = {
-        at: column.better * value
-        for at, one in enumerate(results)
-        if column.better and not one.control and (value := one.scores.get(column.key)) is not None
+    values = [result.score(column.key).value for result in results]
+    cells = [number(value, column.format) for value in values]
+    merits = {
+        row: column.better * value
+        for row, value in enumerate(values)
+        if column.better and value is not None and not results[row].control
     }
-    top = cells[max(rivals, key=rivals.__getitem__)] if len(rivals) > 1 else None
-    tested = results if column.key == data.layout.task else []
-    clear = (at for at, one in enumerate(tested) if (one.p_adjusted or 1) < ALPHA)
-    return _Cells(
-        column.heading, cells, tuple(at for at in rivals if cells[at] == top), tuple(clear)
-    )
+    best: tuple[int, ...] = ()
+    if len(merits) > 1:
+        top_cell = cells[max(merits, key=merits.__getitem__)]
+        best = tuple(row for row in merits if cells[row] == top_cell)  # as they are rounded
+    significant: tuple[int, ...] = ()
+    if column.key == data.layout.task:
+        significant = tuple(row for row, result in enumerate(results) if is_significant(result))
+    return _GridColumn(column.heading, cells, best, significant)
 
 
-def _intervals(data: Summary, key: str, format: str = "+.3f") -> list[_Cells]:
-    ends = [
-        (r.scores.get(f"{key}_low"), r.scores.get(f"{key}_high")) for r in data.results.values()
-    ]
-    cells = _Cells("95% interval", [interval(*own, format) for own in ends])
-    return [cells] if any(low is not None for low, _ in ends) else []
+def _interval_columns(data: Summary, key: str, format: str = "+.3f") -> list[_GridColumn]:
+    """One column, or none if no normalizer has that interval."""
+    intervals = [result.score(key).interval for result in data.results.values()]
+    if not any(intervals):
+        return []
+    return [_GridColumn("95% interval", [interval(ends, format) for ends in intervals])]
 
 
-def _columns(data: Summary, metric: MetricLayout, brief: bool) -> list[_Cells]:
-    results, name = data.results.values(), metric.name
-    columns = [_scores(data, column) for column in metric.columns[: 1 if brief else None]]
-    if name == "anld":
-        columns.append(_Cells("gate", [GATE[one.within_gate] for one in results]))
-    if any(f"{name}_p_value" in one.scores for one in results):
-        columns += _intervals(data, name)
-        if name == data.layout.task:
-            columns.append(_Cells("p (Holm)", [p_value(one.p_adjusted) for one in results]))
-            columns.append(_Cells("verdict", [one.verdict for one in results]))
+def _metric_columns(data: Summary, metric: MetricLayout, brief: bool) -> list[_GridColumn]:
+    results = data.results.values()
+    shown = metric.columns[:1] if brief else metric.columns
+    columns = [_score_column(data, column) for column in shown]
+    if data.layout.roles.get("distortion") in metric.columns:
+        columns.append(_GridColumn("gate", [GATE[result.within_gate] for result in results]))
+    p_values = [result.score(metric.name).p_value for result in results]
+    if any(value is not None for value in p_values):
+        columns += _interval_columns(data, metric.name)
+        if metric.name == data.layout.task:
+            adjusted = [p_value(result.p_adjusted) for result in results]
+            columns.append(_GridColumn("p (Holm)", adjusted))
+            columns.append(_GridColumn("verdict", [result.verdict for result in results]))
         else:
-            columns.append(_Cells("p", [p_value(r.scores.get(f"{name}_p_value")) for r in results]))
+            columns.append(_GridColumn("p", list(map(p_value, p_values))))
     return columns
 
 
-def _grid(data: Summary, title: str, columns: list[_Cells], explained: bool = True) -> Grid:
-    names = [display_name(name, result) for name, result in data.results.items()]
-    rows = [list(row) for row in zip(names, *(one.cells for one in columns), strict=True)]
-    known = _GLOSSARY | {k: v for metric in data.layout.metrics for k, v in metric.glossary.items()}
-    headings = [one.heading for one in columns]
-    best, significant = (
-        frozenset((row, at) for at, one in enumerate(columns, 1) for row in getattr(one, kind))
-        for kind in ("best", "significant")
+def _grid(data: Summary, title: str, columns: list[_GridColumn], explained: bool = True) -> Grid:
+    rows = [
+        [display_name(name, result), *(column.cells[row] for column in columns)]
+        for row, (name, result) in enumerate(data.results.items())
+    ]
+    meanings = dict(_GLOSSARY)
+    for metric in data.layout.metrics:
+        meanings |= metric.glossary
+    headings = [column.heading for column in columns]
+    glossary = {heading: meanings[heading] for heading in headings if heading in meanings}
+    numbered = list(enumerate(columns, 1))
+    return Grid(
+        title,
+        ["normalizer", *headings],
+        rows,
+        glossary=glossary if explained else {},
+        best=frozenset((row, index) for index, column in numbered for row in column.best),
+        significant=frozenset(
+            (row, index) for index, column in numbered for row in column.significant
+        ),
     )
-    glossary = {heading: known[heading] for heading in headings if heading in known and explained}
-    return Grid(title, ["normalizer", *headings], rows, 1, glossary, best, significant)
 
 
 def metric_table(
     data: Summary, metrics: list[MetricLayout], title: str, brief: bool = False
 ) -> Grid:
-    return _grid(data, title, [one for metric in metrics for one in _columns(data, metric, brief)])
+    columns = [column for metric in metrics for column in _metric_columns(data, metric, brief)]
+    return _grid(data, title, columns)
 
 
 def without(grid: Grid, *headings: str) -> Grid:
-    kept = [at for at, heading in enumerate(grid.headings) if heading not in headings]
-    best, significant = (
-        frozenset((row, kept.index(at)) for row, at in cells)
-        for cells in (grid.best, grid.significant)
+    kept = [index for index, heading in enumerate(grid.headings) if heading not in headings]
+    return replace(
+        grid,
+        headings=[grid.headings[index] for index in kept],
+        rows=[[row[index] for index in kept] for row in grid.rows],
+        best=frozenset((row, kept.index(index)) for row, index in grid.best),
+        significant=frozenset((row, kept.index(index)) for row, index in grid.significant),
     )
-    head, *rows = ([row[at] for at in kept] for row in (grid.headings, *grid.rows))
-    return replace(grid, headings=head, rows=rows, best=best, significant=significant)
 
 
 def interval_table(data: Summary, metric: MetricLayout) -> Grid:
-    columns = [
-        cells
-        for one in metric.intervals
-        for cells in (_scores(data, one), *_intervals(data, one.key, one.format))
-    ]
-    title = f"How sure: {' and '.join(one.heading for one in metric.intervals if one.better)}"
-    return _grid(data, title, columns, explained=False)
+    columns = []
+    for column in metric.intervals:
+        columns.append(_score_column(data, column))
+        columns += _interval_columns(data, column.key, column.format)
+    headings = [column.heading for column in metric.intervals if column.better]
+    return _grid(data, f"How sure: {' and '.join(headings)}", columns, explained=False)
 
 
 def scores(data: Summary) -> list[Grid]:
     """The table behind the verdicts comes first."""
-    by_table: dict[str, list[MetricLayout]] = {}
-    for metric in sorted(data.layout.metrics, key=lambda one: one.name != data.layout.task):
-        by_table.setdefault(metric.table + _before(data, metric.name), []).append(metric)
-    grids = [metric_table(data, metrics, title) for title, metrics in by_table.items()]
+    task = data.layout.task
+    by_title: dict[str, list[MetricLayout]] = {}
+    for metric in sorted(data.layout.metrics, key=lambda metric: metric.name != task):
+        title = metric.table
+        if metric.name == task:
+            title += f": {_score_to_beat(data, metric.name)}"
+        by_title.setdefault(title, []).append(metric)
+    grids = [metric_table(data, metrics, title) for title, metrics in by_title.items()]
     grids += [interval_table(data, metric) for metric in data.layout.metrics if metric.intervals]
     return grids + list(filter(None, [curve(data), ablation(data)]))
 
 
-def _before(data: Summary, name: str) -> str:
-    if name != data.layout.task:
-        return ""
-    baseline = data.layout.baseline
-    key = f"{name}_{'baseline' if baseline else 'original'}"
-    before = next(own for one in data.results.values() if (own := one.scores.get(key)) is not None)
-    return (
-        f": {data.layout.measure} is {before:.3f} "
-        f"{f'with {baseline}' if baseline else 'on the original text'}"
-    )
+def _score_to_beat(data: Summary, task: str) -> str:
+    change = next(result.scores[task] for result in data.results.values() if task in result.scores)
+    if data.layout.baseline:
+        return f"{data.layout.measure} is {change.baseline:.3f} with {data.layout.baseline}"
+    return f"{data.layout.measure} is {change.original:.3f} on the original text"
 
 
 def _differences(title: str, headings: list[str], table: Table) -> Grid:
-    rows = [
-        [one.normalizer, one.against]
-        + (
-            [number(one.change, "+.3f"), interval(one.low, one.high), p_value(one.p_adjusted)]
-            if one.measurable
-            else ["–", "not measurable", "–"]
-        )
-        for one in table.rows
-    ]
-    clear = [at for at, one in enumerate(table.rows) if one.measurable and one.p_adjusted < ALPHA]
+    rows, significant = [], set()
+    for row, difference in enumerate(table.rows):
+        cells = ["–", "not measurable", "–"]
+        if difference.measurable:
+            ends = difference.low, difference.high
+            cells = [
+                number(difference.change, "+.3f"),
+                interval(ends),
+                p_value(difference.p_adjusted),
+            ]
+            if difference.p_adjusted < ALPHA:
+                significant.add((row, 2))
+        rows.append([difference.normalizer, difference.against, *cells])
     headings = [*headings, "95% interval", "p (Holm)"]
-    return Grid(title, headings, rows, 2, significant=frozenset((at, 2) for at in clear))
+    return Grid(title, headings, rows, names=2, significant=frozenset(significant))
 
 
 def pairwise(data: Summary) -> list[Grid]:
     headings = ["normalizer", "against", "change"]
-    return [_differences(f"Pair by pair: {one.measure}", headings, one) for one in data.pairwise]
+    return [
+        _differences(f"Pair by pair: {table.measure}", headings, table) for table in data.pairwise
+    ]
 
 
 def ablation(data: Summary) -> Grid | None:
@@ -182,14 +207,17 @@ def curve(data: Summary) -> Grid | None:
     rows = [
         [
             name,
-            f"{one.rows:,}",
-            number(one.change, "+.3f"),
-            interval(one.low, one.high),
-            p_value(one.p_value),
+            f"{point.rows:,}",
+            number(point.change, "+.3f"),
+            interval((point.low, point.high)),
+            p_value(point.p_value),
         ]
         for name, result in data.results.items()
-        for one in result.curve or ()
+        for point in result.curve or ()
         if result.verdict != "baseline"
     ]
-    headings = ["normalizer", "training rows", "MPD", "95% interval", "p"]
-    return Grid("MPD as the training set grows", headings, rows) if rows else None
+    if not rows:
+        return None
+    change = data.layout.roles["curve"].heading
+    headings = ["normalizer", "training rows", change, "95% interval", "p"]
+    return Grid(f"{change} as the training set grows", headings, rows)

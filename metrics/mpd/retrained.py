@@ -1,0 +1,203 @@
+"""MPD for classifiers that are trained afresh: the same rows, folds and models for every side."""
+
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from normeval_hf.core import progress
+from normeval_hf.core.errors import InputError, NotApplicable, counted
+from normeval_hf.core.messages import Message, Remedy
+from normeval_hf.core.names import fingerprint
+from normeval_hf.core.records import Training
+from normeval_hf.corpus.labels import Labels
+from normeval_hf.scoring.metric import Listing
+from normeval_hf.scoring.original import Original
+from normeval_hf.scoring.pair import Pair
+from normeval_hf.text.tokenized import Tokenized
+
+from . import curve
+from .classifiers import is_fitted, named_classifiers, reads_text, record_of
+from .experiment import LabelledRows, Outcome
+from .features import CHARACTER_LEAST_ROWS, Sample, count_matrix
+from .finetune import FineTuned
+from .fitting import Fit, predict
+from .measures import TITLES
+from .splits import Split, cross_validation, held_out
+
+_LARGE = 5000  # rows from which the default SVM's tolerance is worth loosening
+_FAR_BEHIND = 0.05
+_SHARE_OF_REFITTING = 0.3  # of a side's time, if its normalizer learns
+
+
+class Retrained:
+    precedence = 1
+
+    def __init__(self, original: Original, rows: LabelledRows) -> None:
+        options, labels = original.options, original.corpus.labels
+        assert labels is not None
+        if not isinstance(options.scoring, str) or options.scoring not in TITLES:
+            raise InputError("scoring can be a function only together with model.")
+        if labels.unfit:
+            raise NotApplicable(labels.unfit)
+        self._original = original
+        self._options = options
+        self._labelled = rows
+        self.measure = options.scoring
+        self.rows = np.append(rows.training, rows.test_set)
+        self._labels = labels.codes[self.rows]
+        self._hashes = original.row_hashes[self.rows]
+
+        has_test_set = len(rows.test_set) > 0
+        self._has_defaults = "classifiers" not in options.named and not options.protocol
+        loose = self._has_defaults and len(self.rows) >= _LARGE and not has_test_set
+        self._classifiers = named_classifiers(options, loose)
+        self.parts = list(self._classifiers)
+        self._text_readers = [name for name in self.parts if reads_text(self._classifiers[name])]
+        self._representation = None if self._text_readers == self.parts else options.representation
+
+        if has_test_set:
+            is_tested = np.arange(len(self.rows)) >= len(rows.training)
+            self._splits = held_out(Labels(self._labels, labels.names), self._hashes, is_tested)
+        else:
+            self._splits = cross_validation(original, self.rows)
+        self.test = self._splits.test
+        self.curve_sizes: list[int] = []
+        if options.curve and (
+            smaller := curve.sizes(self._splits.training_rows, len(labels.names))
+        ):
+            self.curve_sizes = [*smaller, self._splits.training_rows]
+        self._outcomes: dict[str, Outcome] = {}
+
+    def run(self, pair: Pair | None, training_rows: int | None = None) -> Outcome:
+        side = pair.normalized if pair else self._original
+        splits = self._splits.train_and_test(self._training_order(side))
+        if training_rows:
+            splits = self._smaller(splits, training_rows)
+
+        share = _SHARE_OF_REFITTING if pair and pair.was_fitted_here else 0
+        with progress.part(share):
+            if pair and pair.was_fitted_here:
+                fits = [
+                    Fit(self._sample(pair.trained_on(self.rows[train])), train, test)
+                    for train, test in progress.track(splits, "preparing folds", len(splits))
+                ]
+            else:
+                sample = self._sample(side)
+                fits = [Fit(sample, train, test) for train, test in splits]
+
+        saw = fingerprint(side.row_hashes, [fit.key for fit in fits])
+        if saw not in self._outcomes:
+            with progress.part(1 - share):
+                predicted = predict(fits, self._classifiers, self._options)
+            true = [self._labels[fit.test] for fit in fits]
+            scores = {name: self._splits.scores(true, predicted[name]) for name in predicted}
+            self._outcomes[saw] = Outcome(scores, saw)
+        return self._outcomes[saw]
+
+    def _smaller(self, splits: list[Split], size: int) -> list[Split]:
+        """The first repeat's splits, each with so many training rows."""
+        first_repeat = splits[: self._splits.per_repeat]
+        return [
+            (curve.smaller(train, self._labels, size, [self._options.seed, fold]), test)
+            for fold, (train, test) in enumerate(first_repeat)
+        ]
+
+    def _sample(self, side: Tokenized) -> Sample:
+        by_characters = self._options.representation == "char"
+        features = None
+        if self._representation == "embeddings":
+            features = self._original.embedder.embed(side.texts_at(self.rows))
+        elif self._representation:
+            features = count_matrix(side.words_at(self.rows), side.lexicon, by_characters)
+        texts = side.texts_at(self.rows) if self._text_readers else None
+        return Sample(features, texts, self._labels, CHARACTER_LEAST_ROWS if by_characters else 1)
+
+    def _training_order(self, side: Tokenized) -> np.ndarray:
+        """By content, so that shuffling the corpus moves no score."""
+        if self._options.protocol == "paper":
+            return np.arange(len(self.rows))
+        keys = [side.row_hashes[self.rows], self._labels, self._hashes]
+        if self._text_readers or self._representation == "embeddings":  # which see more than words
+            texts = np.array(side.texts_at(self.rows), object)
+            keys.insert(0, np.unique(texts, return_inverse=True)[1])
+        return np.lexsort(keys)
+
+    def _mean_scores(self, outcome: Outcome) -> dict[str, float]:
+        return {name: outcome.scores[name][self.measure].mean() for name in self.parts}
+
+    def counted(self, before: Outcome) -> list[str]:
+        """Nobody would use a default classifier that is far behind the other."""
+        if not self._has_defaults:
+            return self.parts
+        scores = self._mean_scores(before)
+        return [name for name in self.parts if scores[name] >= max(scores.values()) - _FAR_BEHIND]
+
+    @property
+    def _fine_tunes(self) -> bool:
+        return any(isinstance(model, FineTuned) for model in self._classifiers.values())
+
+    def record(self, before: Outcome) -> Training:
+        counted_names = self.counted(before)
+        libraries = ["scikit-learn", "transformers"] if self._fine_tunes else ["scikit-learn"]
+        embeds = self._representation == "embeddings"
+        return Training(
+            classifiers=tuple(
+                record_of(name, classifier, counts=name in counted_names)
+                for name, classifier in self._classifiers.items()
+            ),
+            representation=self._representation,
+            encoder=self._original.embedder.record() if embeds else None,
+            scoring=self.measure,
+            tested_rows=len(self._labelled.test_set) or len(self.rows),
+            folds=self._splits.folds,
+            sampling=self._labelled.sampling,
+            protocol=self._options.protocol,
+            libraries={name: version(name) for name in libraries},
+        )
+
+    def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:
+        notices = list(self._splits.notices)
+        given = self._options.classifiers
+        if any(map(is_fitted, given.values() if isinstance(given, dict) else given)):
+            notices.append(
+                "A classifier that you gave is already fitted, and is trained afresh on each side. "
+                "To judge it as it is, give it as model."
+            )
+        if drawn := self._labelled.sampling.drawn:
+            notices.append(
+                Message(
+                    f"MPD is the answer for a corpus of {counted(drawn, 'row')}, not of all "
+                    f"{self._labelled.available:,}. A gain often shrinks as rows are added.",
+                    Remedy("To see how, use {option}.", "curve", True),
+                )
+            )
+        scores = self._mean_scores(before)
+        best = max(scores, key=scores.__getitem__)
+        for name in self.parts:
+            if name not in self.counted(before):
+                notices.append(
+                    f"{name} scores {scores[name]:.3f} on the original text and {best} "
+                    f"{scores[best]:.3f}, so {name} is left out of MPD and the verdict."
+                )
+        return notices
+
+    def listings(self, pair: Pair, before: Outcome, after: Outcome) -> list[Listing]:
+        return []
+
+    def details(self) -> dict[str, Any]:
+        return {"folds": self._splits.tested_in.tolist()}
+
+    def options_used(self) -> set[str]:
+        used = {"classifiers", "max_rows", "workers", "scheduler"}
+        if self._representation:
+            used.add("representation")
+        if self._representation == "embeddings":
+            used |= {"encoder", "device", "precision", "batch_size"}
+        if self._fine_tunes:
+            used |= {"epochs", "learning_rate", "device", "precision", "batch_size"}
+        if self._splits.folds:
+            used |= {"folds", "repeats", "groups", "test"}
+        if self.curve_sizes:
+            used.add("curve")
+        return used
