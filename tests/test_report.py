@@ -276,12 +276,12 @@ def test_json_reopens_whole(report, nasty, tmp_path):
 
 
 def test_a_report_saved_in_format_1_still_opens():
-    report = Report.load(ROOT / "tests" / "report-format-1.json")
+    report = Report.load(ROOT / "tests/saved/report-format-1.json")
     assert report.results["porter"]["cr"] == 11 / 7
     assert "universe" in report.render("html")
     assert report.diff("porter", "truncate:3").changed
     saved, again = (
-        json.loads((ROOT / "tests/report-format-1.json").read_text("utf-8")),
+        json.loads((ROOT / "tests/saved/report-format-1.json").read_text("utf-8")),
         report.to_dict(),
     )
     assert (again["layout"]["task"], again["recommendation"]["decision"]) == ("mpd", "undecided")
@@ -308,7 +308,7 @@ def part_of(new, old):
     ],
 )
 def test_a_damaged_report_says_where(tmp_path, path, value, cause):
-    data = json.loads((ROOT / "tests/report-format-1.json").read_text("utf-8"))
+    data = json.loads((ROOT / "tests/saved/report-format-1.json").read_text("utf-8"))
     *parents, last = path.split(".")
     reduce(dict.get, parents, data)[last] = value
     (tmp_path / "r.json").write_text(json.dumps(data))

@@ -6,7 +6,7 @@ from typing import Any, cast
 import msgspec
 
 from normeval_hf.core import catalog, records
-from normeval_hf.report.data import Column, Measure, Methods
+from normeval_hf.report.data import Column, CorpusFacts, Measure, Methods
 from normeval_hf.scoring import metric
 
 Saved = dict[str, Any]
@@ -16,6 +16,10 @@ _LOOSE_SVM = "linear_svm(tol=0.1)"
 _FINE_TUNED = re.compile(r"hf:(.+)\(epochs=(.+),learning_rate=(.+),batch_size=(\d+),\w+\)")
 _BM25 = re.compile(r"k1=(.+),b=(.+)")
 _TEMPLATE = "This example is {}."  # the only one that was ever used
+
+
+class _WithCorpus(msgspec.Struct):
+    corpus: CorpusFacts
 
 
 def from_format_2(data: Saved) -> Saved:
@@ -41,13 +45,11 @@ def from_format_2(data: Saved) -> Saved:
 
 
 def _records(data: Saved, names: list[str], settings: Settings) -> list[records.Record]:
-    corpus = data["corpus"]
+    corpus = msgspec.convert(data, _WithCorpus).corpus
     found: list[records.Record] = []
     if {"irs", "ses", "aes"} & set(names):
         error = float(settings["irs_error"]) if "irs_error" in settings else None
-        found.append(
-            records.Embedding(_encoder(settings), _sampling(settings, corpus["rows"]), error)
-        )
+        found.append(records.Embedding(_encoder(settings), _sampling(settings, corpus.rows), error))
     if "beta" in settings:
         found.append(records.Weighting(float(settings["beta"])))
     if "subword_tokenizer" in settings:
@@ -55,10 +57,12 @@ def _records(data: Saved, names: list[str], settings: Settings) -> list[records.
     if "model" in settings:
         found.append(_prediction(corpus, settings))
     elif "classifiers" in settings:
-        found.append(_training(data, settings))
+        found.append(_training(data, corpus, settings))
     if any("retrieval" in result for result in data["results"].values()):
         found.append(
-            records.Search(_retriever(settings), settings.get("measure", "mrr"), corpus["queries"])
+            records.Search(
+                _retriever(settings), settings.get("measure", "mrr"), corpus.queries or 0
+            )
         )
     return found
 
@@ -75,12 +79,12 @@ def _sampling(settings: Settings, rows: int) -> records.Sampling:
     )
 
 
-def _training_rows(corpus: Saved) -> int:
-    return corpus["rows"] - (corpus["rows_without_label"] or 0) - corpus.get("test_rows", 0)
+def _training_rows(corpus: CorpusFacts) -> int:
+    return corpus.rows - (corpus.rows_without_label or 0) - corpus.test_rows
 
 
-def _prediction(corpus: Saved, settings: Settings) -> records.Prediction:
-    test_rows = corpus.get("test_rows", 0)
+def _prediction(corpus: CorpusFacts, settings: Settings) -> records.Prediction:
+    test_rows = corpus.test_rows
     sampling = _sampling(settings, 0 if test_rows else _training_rows(corpus))
     model, _, revision = settings["model"].partition("@")
     return records.Prediction(
@@ -95,8 +99,8 @@ def _prediction(corpus: Saved, settings: Settings) -> records.Prediction:
     )
 
 
-def _training(data: Saved, settings: Settings) -> records.Training:
-    rows = _training_rows(data["corpus"])
+def _training(data: Saved, corpus: CorpusFacts, settings: Settings) -> records.Training:
+    rows = _training_rows(corpus)
     sampling = _sampling(settings, rows)
     folds = None
     if "folds" in settings:

@@ -1,0 +1,58 @@
+"""What release 0.2.0 saved opens whole. The study's reports have format 2."""
+
+import json
+
+import pytest
+from conftest import ROOT
+from test_report import part_of
+
+from normeval_hf import Normalizer, Report, Study
+from normeval_hf.core import records
+
+SAVED = ROOT / "tests" / "saved"
+
+
+@pytest.fixture(scope="module")
+def study():
+    return Study.load(SAVED / "study-format-1.json")
+
+
+def test_nothing_of_a_study_is_lost(study):
+    saved = json.loads((SAVED / "study-format-1.json").read_text("utf-8"))
+    assert [report["format"] for report in saved["reports"].values()] == [2, 2, 2]
+    for name, old in saved["reports"].items():
+        new = study.reports[name].to_dict()
+        assert part_of(new, old) == old | {"format": 3}
+        assert new["results"] == old["results"]
+        assert Report.from_dict(new).to_dict() == new
+    for format in ("table", "html", "markdown", "latex", "csv"):
+        assert "porter" in study.render(format)
+
+
+def test_the_signature_becomes_records(study, tmp_path):
+    embedding, training = study.reports["labelled"].summary.methods.records
+    assert (embedding.encoder.name, embedding.sampling.drawn) == ("Letters", 20)
+    assert [classifier.built_in for classifier in training.classifiers] == ["svm", "nb"]
+    assert training.folds == records.Folds(2, 2, ("near-duplicates",), "wilcoxon")
+    assert study.reports["labelled"].summary.methods.learners == ["porter+repair"]
+    (prediction,) = study.reports["frozen"].summary.methods.records
+    assert (prediction.tested_rows, prediction.sampling.drawn) == (12, None)
+    for report in study.reports.values():
+        for record in report.summary.methods.records:
+            settings = [f"{key}:{value}|" for key, value in record.settings().items() if value]
+            assert [setting for setting in settings if setting not in report.signature] == []
+    study.save_paper(tmp_path)
+    assert "on embeddings from Letters" in (tmp_path / "methods.tex").read_text()
+
+
+def test_a_report_of_format_1_gets_its_methods(tmp_path):
+    Report.load(SAVED / "report-format-1.json").save_paper(tmp_path)
+    assert "a linear SVM and complement naive Bayes" in (tmp_path / "methods.tex").read_text()
+
+
+@pytest.mark.filterwarnings("ignore:.*has changed since it was saved")
+def test_a_saved_normalizer_keeps_what_it_learned():
+    normalizer = Normalizer.load(SAVED / "normalizer-format-1.json")
+    assert normalizer.transform(["The university follows universal laws"]) == [
+        "The university follow univers law"
+    ]
