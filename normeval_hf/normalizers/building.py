@@ -11,8 +11,9 @@ from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.readers.word_table import read_terms
 from normeval_hf.languages.stop_words import stop_words
 from normeval_hf.normalizers import cleaning, python, ready, seq2seq, table
-from normeval_hf.normalizers.keeping import Keep, KeepOriginal, keeping
+from normeval_hf.normalizers.keeping import Keep, KeepOriginal
 from normeval_hf.normalizers.recipe import Recipe, SavedStep
+from normeval_hf.normalizers.repair import Repair
 from normeval_hf.normalizers.steps import CleanStep, Step, WordStep, each
 from normeval_hf.normalizers.tools import (
     bangla_light,
@@ -25,8 +26,16 @@ from normeval_hf.normalizers.tools import (
 )
 from normeval_hf.text.words import Tokenizer
 
-_ADAPTERS = (simplemma, wordnet, spacy, bangla_light, bnltk, banlemma)
-TOOLS = {tool.name: tool for tool in (*snowball.TOOLS, *(one.TOOL for one in _ADAPTERS))}
+_TOOLS = (
+    *snowball.TOOLS,
+    simplemma.TOOL,
+    wordnet.TOOL,
+    spacy.TOOL,
+    bangla_light.TOOL,
+    bnltk.TOOL,
+    banlemma.TOOL,
+)
+TOOLS = {tool.name: tool for tool in _TOOLS}
 STEPS = {
     "none": "the text as it is",
     **cleaning.ABOUT,
@@ -46,13 +55,15 @@ PATTERNS = {
     "snowball:ALGORITHM": "a Snowball algorithm by name, such as dutch_porter",
     "PATH.json": "a saved normalizer",
 }
+KEEP_LISTS: dict[str, type[Keep]] = {"keep": Keep, "repair": Repair}  # by their saved names
 
 
 def build(spec: str, corpus: Corpus | None, options: Options) -> Step:
     step = _build(spec, corpus, options)
+    if step.words is None and step.forms is None:
+        return replace(step, name=spec, spec=spec)
     # A list or a table is saved with its step, and the path that it came from is not.
-    holds_data = step.words is not None or step.forms is not None
-    return replace(step, name=spec, spec=spec.partition(":")[0] if holds_data else spec)
+    return replace(step, name=spec, spec=spec.partition(":")[0])
 
 
 def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
@@ -64,19 +75,17 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
     kind, _, argument = spec.partition(":")
     match f"{kind}:" if argument else spec:
         case "repair":
-            return Keep(learned=True)
+            return Repair()
         case "keep-original":
             return KeepOriginal()
         case "keep:":
-            return keeping(read_terms([Path(argument)]), tokenizer)
+            return Keep.from_terms(read_terms([Path(argument)]), tokenizer)
         case "stopwords":
             return cleaning.dropping(stop_words(options.language), tokenizer)
         case "stopwords:":
             return cleaning.dropping(read_terms([Path(argument)]), tokenizer)
         case "truncate:":
-            if not argument.isdecimal() or not int(argument):
-                raise InputError(f"{spec}: N must be a whole number of 1 or more.")
-            return WordStep(each(itemgetter(slice(int(argument)))), f"first-{argument}")
+            return _truncating(argument)
         case "column:":
             return ready.from_column(argument, corpus)
         case "file:":
@@ -98,24 +107,32 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
     raise unknown("normalizer", spec[:80], [*TOOLS, *STEPS, *PATTERNS])
 
 
+def _truncating(length: str) -> WordStep:
+    if not length.isdecimal() or int(length) == 0:
+        raise InputError(f"truncate:{length}: N must be a whole number of 1 or more.")
+    first_characters = itemgetter(slice(int(length)))  # unlike a lambda, it pickles
+    return WordStep(each(first_characters), f"first-{length}")
+
+
 def rebuilt(recipe: Recipe, allow_code: bool, options: Options) -> tuple[Step, ...]:
-    code = [one.step for one in recipe.steps if one.step.startswith("python:")]
+    code = [saved.step for saved in recipe.steps if saved.step.startswith("python:")]
     if code and not allow_code:
         raise InputError(
             f"This normalizer would run {code[0][:200]}.",
             Remedy("If you trust that, load or apply it with {option}.", "allow_code", True),
         )
-    return tuple(_rebuilt(one, options) for one in recipe.steps)
+    return tuple(_rebuilt(saved, options) for saved in recipe.steps)
 
 
 def _rebuilt(saved: SavedStep, options: Options) -> Step:
+    tokenizer = Tokenizer(options)
     step: Step
     if saved.forms is not None:
-        step = table.from_rows(saved.forms, Tokenizer(options))
+        step = table.from_rows(saved.forms, tokenizer)
     elif saved.words is not None and saved.step == "stopwords":
-        step = cleaning.dropping(saved.words, Tokenizer(options))
+        step = cleaning.dropping(saved.words, tokenizer)
     elif saved.words is not None:
-        step = keeping(saved.words, Tokenizer(options), learned=saved.step == "repair")
+        step = KEEP_LISTS.get(saved.step, Keep).from_terms(saved.words, tokenizer)
     elif saved.step.startswith(("table:", "keep:", "stopwords:", "file:", "column:")):
         raise InputError(f"A saved normalizer reads no other file, and this has {saved.step!r}.")
     else:

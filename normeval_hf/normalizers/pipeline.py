@@ -1,10 +1,12 @@
 """A normalizer is a named pipeline of steps."""
 
 from dataclasses import dataclass, replace
+from itertools import dropwhile, takewhile
 
 from normeval_hf.core.errors import InputError
-from normeval_hf.normalizers.keeping import Keep, Restoring
+from normeval_hf.normalizers.keeping import RestoringStep
 from normeval_hf.normalizers.steps import ReadyStep, Step
+from normeval_hf.normalizers.training import Training
 
 
 @dataclass(frozen=True)
@@ -13,13 +15,15 @@ class Pipeline:
     steps: tuple[Step, ...]
 
     def __post_init__(self) -> None:
-        if self.steps and isinstance(self.steps[0], Restoring):
-            step = self.steps[0].name
-            raise InputError(f"{step} works on the steps before it, as in snowball+{step}.")
+        if self.steps and isinstance(self.steps[0], RestoringStep):
+            first = self.steps[0].name
+            raise InputError(f"{first} works on the steps before it, as in snowball+{first}.")
         if any(isinstance(step, ReadyStep) for step in self.steps[1:]):
             raise InputError(f"{self.name}: text that is already normalized can only come first.")
-        if sum(map(_learns, self.steps)) > 1:
-            raise InputError(f"{self.name}: a pipeline can have one repair.")
+        # With a second one, the steps between them would have to run again for each fold.
+        learning = [step for step in self.steps if step.learns]
+        if len(learning) > 1:
+            raise InputError(f"{self.name}: a pipeline can have one {learning[0].name}.")
 
     @property
     def control(self) -> bool:
@@ -35,36 +39,29 @@ class Pipeline:
         return [notice for step in self.steps for notice in step.notices]
 
     @property
-    def repair(self) -> Keep | None:
-        return next((step for step in self.steps if isinstance(step, Keep) and step.learned), None)
-
-    @property
     def learns(self) -> bool:
         """Whether a step learns from labelled rows."""
-        return any(map(_learns, self.steps))
+        return any(step.learns for step in self.steps)
 
     @property
     def is_fitted(self) -> bool:
-        return all(step.words is not None for step in self.steps if _learns(step))
+        """Whether no step still has to learn."""
+        return all(step.is_fitted for step in self.steps)
 
     @property
     def fixed_steps(self) -> tuple[Step, ...]:
         """Those that do not learn."""
-        return tuple(step for step in self.steps if not _learns(step))
+        return tuple(step for step in self.steps if not step.learns)
 
-    def before(self, step: Step) -> "Pipeline":
-        return replace(self, steps=self.steps[: self.steps.index(step)])
+    def before_learning(self) -> "Pipeline":
+        """The steps before the one that learns."""
+        return replace(self, steps=tuple(takewhile(lambda step: not step.learns, self.steps)))
 
-    def with_repair(self, words: tuple[str, ...]) -> "Pipeline":
-        steps = (replace(step, words=words) if _learns(step) else step for step in self.steps)
-        return replace(self, steps=tuple(steps))
+    def fit(self, training: Training) -> "Pipeline":
+        return replace(self, steps=tuple(step.fit(training) for step in self.steps))
 
-    def without(self, at: int) -> "Pipeline":
-        steps = [*self.steps[:at], *self.steps[at + 1 :]]
-        while steps and isinstance(steps[0], Restoring):  # with nothing before it, it does nothing
-            del steps[0]
-        return Pipeline(f"{self.name} without {self.steps[at].name}", tuple(steps))
-
-
-def _learns(step: Step) -> bool:
-    return isinstance(step, Keep) and step.learned
+    def without(self, index: int) -> "Pipeline":
+        others = self.steps[:index] + self.steps[index + 1 :]
+        # With nothing before it, a restoring step does nothing.
+        steps = dropwhile(lambda step: isinstance(step, RestoringStep), others)
+        return Pipeline(f"{self.name} without {self.steps[index].name}", tuple(steps))

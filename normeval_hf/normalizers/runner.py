@@ -1,6 +1,11 @@
-"""Running pipelines. A step that several of them share does its work once."""
+"""Running fitted pipelines.
 
-from collections.abc import Iterator, Sequence
+Steps that need no context are joined into one `Rewriter`, which handles each distinct word once.
+From the first step that needs whole texts on, the steps run one after the other on all texts.
+The runner remembers what each step made, so a step that several pipelines share runs once.
+"""
+
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,8 +15,9 @@ import pyarrow as pa
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import Options
-from normeval_hf.normalizers.keeping import Keep, Restoring, around, restored
+from normeval_hf.normalizers.keeping import RestoringStep
 from normeval_hf.normalizers.pipeline import Pipeline
+from normeval_hf.normalizers.restoring import restore_by_alignment, restore_by_piece
 from normeval_hf.normalizers.steps import (
     CleanStep,
     ReadyStep,
@@ -23,109 +29,131 @@ from normeval_hf.normalizers.steps import (
 from normeval_hf.text.rewrite import Rewriter, Stage, WordStage
 from normeval_hf.text.words import Tokenizer
 
-_MOST_WORDS, _MOST_CHUNKS = 2_000_000, 500_000
+# How much is remembered from one block of a long file to the next.
+_MOST_WORDS = 2_000_000
+_MOST_CHUNKS = 500_000
+
+Steps = tuple[Step, ...]
 
 
 class Runner:
     def __init__(self, options: Options) -> None:
-        self.tokenizer, self._cache = Tokenizer(options), options.cache
-        self._rows: np.ndarray | None = None
-        self._stages: dict[Step, WordStage] = {}
-        self._for_next_block: dict[tuple[Step, ...], Rewriter] = {}
-        self._outputs: dict[tuple[Step, str], pa.ChunkedArray] = {}
+        self.tokenizer = Tokenizer(options)
+        self._cache = options.cache
+        self._block_rows: np.ndarray | None = None  # set only while a file is read in blocks
+        self._block_rewriters: dict[Steps, Rewriter] = {}
+        self._word_stages: dict[WordStep, WordStage] = {}
+        self._text_outputs: dict[tuple[TextStep, str], pa.ChunkedArray] = {}
+
+    def run(self, pipeline: Pipeline, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        _check_fitted(pipeline)
+        leading = _leading_without_context(pipeline.steps)
+        with naming_failures(pipeline):
+            normalized = self._rewrite(leading, texts) if leading else texts
+            for step in pipeline.steps[len(leading) :]:
+                normalized = self._run_step(step, texts, normalized)
+        return normalized
+
+    def rewriter(self, pipeline: Pipeline) -> Rewriter | None:
+        """The whole pipeline as a table over the vocabulary, if it can be one."""
+        _check_fitted(pipeline)
+        if not pipeline.steps or any(step.needs_context for step in pipeline.steps):
+            return None
+        rewriter = self._new_rewriter(pipeline.steps)
+        if callable(self.tokenizer.rule) and not rewriter.by_word:
+            return None  # a user's tokenizer may cut the changed text in other places
+        return rewriter
 
     def go_to(self, rows: np.ndarray) -> None:
         """For the next block of a long file: errors name its `rows`, and memory stays bounded."""
-        self._rows, self._outputs = rows, {}
-        if sum(map(len, self._stages.values())) > _MOST_WORDS:
-            self._stages, self._for_next_block = {}, {}
-        if sum(rewriter.known_chunks for rewriter in self._for_next_block.values()) > _MOST_CHUNKS:
-            self._for_next_block = {}
+        self._block_rows = rows
+        self._text_outputs.clear()
+        if sum(map(len, self._word_stages.values())) > _MOST_WORDS:
+            self._word_stages.clear()
+            self._block_rewriters.clear()
+        if sum(rewriter.known_chunks for rewriter in self._block_rewriters.values()) > _MOST_CHUNKS:
+            self._block_rewriters.clear()
 
-    def rewriter(self, pipeline: Pipeline) -> Rewriter | None:
-        """If no step needs context, the whole pipeline is a table over the vocabulary."""
-        steps = _fitted(pipeline)
-        if not steps or not all(map(_needs_no_context, steps)):
-            return None
-        rewriter = self._rewriter(steps)
-        return None if callable(self.tokenizer.rule) and not rewriter.by_word else rewriter
+    def _run_step(
+        self, step: Step, originals: pa.ChunkedArray, texts: pa.ChunkedArray
+    ) -> pa.ChunkedArray:
+        """`texts` are what the earlier steps made of the `originals`."""
+        if isinstance(step, ReadyStep):
+            return step.texts
+        if isinstance(step, TextStep):
+            key = (step, fingerprint(texts))
+            if key not in self._text_outputs:
+                self._text_outputs[key] = step.run(texts, self._cache, self._block_rows)
+            return self._text_outputs[key]
+        if isinstance(step, RestoringStep):
+            restored = [
+                restore_by_alignment(step, original, text, self.tokenizer)
+                for original, text in zip(originals.to_pylist(), texts.to_pylist(), strict=True)
+            ]
+            return pa.chunked_array([restored], pa.large_string())
+        return self._rewrite((step,), texts)
 
-    def run(self, pipeline: Pipeline, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-        with named(pipeline):
-            return self._run(_fitted(pipeline), texts)
+    def _rewrite(self, steps: Steps, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        if self._block_rows is None:
+            return self._new_rewriter(steps).rewrite(texts)
+        if steps not in self._block_rewriters:
+            self._block_rewriters[steps] = self._new_rewriter(steps)
+        return self._block_rewriters[steps].rewrite(texts)
 
-    def _run(self, steps: Sequence[Step], texts: pa.ChunkedArray) -> pa.ChunkedArray:
-        if all(map(_needs_no_context, steps)):
-            return self._rewritten(steps, texts) if steps else texts
-        *earlier, last = steps
-        if isinstance(last, ReadyStep):
-            return last.texts
-        done = self._run(earlier, texts)
-        if isinstance(last, TextStep):
-            key = last, fingerprint(done)
-            if key not in self._outputs:
-                self._outputs[key] = last.run(done, self._cache, self._rows)
-            return self._outputs[key]
-        if isinstance(last, Restoring):
-            rows = zip(texts.to_pylist(), done.to_pylist(), strict=True)
-            mended = [restored(last, *row, self.tokenizer) for row in rows]
-            return pa.chunked_array([mended], pa.large_string())
-        return self._rewritten([last], done)
+    def _new_rewriter(self, steps: Steps) -> Rewriter:
+        """It is quicker if it is told that the steps change nothing but words."""
+        stage = self._stage(steps)
+        rule = self.tokenizer.rule
+        if isinstance(stage, WordStage) and rule != "exact":  # whose tokens are not all words
+            return Rewriter(stage, self.tokenizer, stage.of_words)
+        if not callable(rule) and all(step.by_word for step in steps):
+            return Rewriter(stage, self.tokenizer, stage)
+        return Rewriter(stage, self.tokenizer, None)
 
-    def _rewritten(self, steps: Sequence[Step], texts: pa.ChunkedArray) -> pa.ChunkedArray:
-        if self._rows is None:
-            return self._rewriter(steps).rewrite(texts)
-        if tuple(steps) not in self._for_next_block:
-            self._for_next_block[tuple(steps)] = self._rewriter(steps)
-        return self._for_next_block[tuple(steps)].rewrite(texts)
+    def _stage(self, steps: Steps) -> Stage:
+        """Steps that need no context, as one function of pieces of text."""
+        stage = self._mapping_stage(steps[0])
+        for step in steps[1:]:
+            if isinstance(step, RestoringStep):
+                stage = partial(restore_by_piece, step, stage, self.tokenizer)
+            else:
+                stage = partial(_in_turn, stage, self._mapping_stage(step))
+        return stage
 
-    def _rewriter(self, steps: Sequence[Step]) -> Rewriter:
-        stage, tokenizer = self._stage(steps), self.tokenizer
-        if isinstance(stage, WordStage) and tokenizer.rule != "exact":  # whose tokens are not words
-            return Rewriter(stage, tokenizer, stage.of_words)
-        by_word = not callable(tokenizer.rule) and all(
-            isinstance(step, WordStep) or (isinstance(step, Restoring) and step.by_word)
-            for step in steps
-        )
-        return Rewriter(stage, tokenizer, stage if by_word else None)
-
-    def _stage(self, steps: Sequence[Step]) -> Stage:
-        if not steps:
-            return list
-        *earlier, last = steps
-        if isinstance(last, Restoring):
-            return around(last, self._stage(earlier), self.tokenizer)
-        own: Stage
-        if isinstance(last, CleanStep):
-            own = partial(_cleaned, last)
-        else:
-            assert isinstance(last, WordStep)
-            forms_of = partial(last.forms_of, cache=self._cache)
-            own = self._stages.setdefault(last, WordStage(forms_of, self.tokenizer))
-        before = self._stage(earlier)
-        return (lambda texts: own(before(texts))) if earlier else own
+    def _mapping_stage(self, step: Step) -> Stage:
+        if isinstance(step, CleanStep):
+            return step.cleaned
+        assert isinstance(step, WordStep)
+        if step not in self._word_stages:
+            forms_of = partial(step.forms_of, cache=self._cache)
+            self._word_stages[step] = WordStage(forms_of, self.tokenizer)
+        return self._word_stages[step]
 
 
 @contextmanager
-def named(pipeline: Pipeline) -> Iterator[None]:
+def naming_failures(pipeline: Pipeline) -> Iterator[None]:
+    """A step does not know the name of its pipeline, so its error gets that here."""
     try:
         yield
     except StepFailed as error:
         raise InputError(f"{pipeline.name} {error}") from error.__cause__
 
 
-def _cleaned(step: CleanStep, texts: list[str]) -> list[str]:
-    return list(map(step.clean, texts))
+def _in_turn(first: Stage, second: Stage, texts: list[str]) -> list[str]:
+    return second(first(texts))
 
 
-def _needs_no_context(step: Step) -> bool:
-    return not isinstance(step, TextStep | ReadyStep)
+def _leading_without_context(steps: Steps) -> Steps:
+    for index, step in enumerate(steps):
+        if step.needs_context:
+            return steps[:index]
+    return steps
 
 
-def _fitted(pipeline: Pipeline) -> tuple[Step, ...]:
-    if any(isinstance(step, Keep) and step.words is None for step in pipeline.steps):
-        raise InputError(
-            f"{pipeline.name} is not fitted: repair learns from labelled rows. Use "
-            "Normalizer(...).fit(texts, labels), or a report's normalizer."
-        )
-    return pipeline.steps
+def _check_fitted(pipeline: Pipeline) -> None:
+    for step in pipeline.steps:
+        if not step.is_fitted:
+            raise InputError(
+                f"{pipeline.name} is not fitted: {step.name} learns from labelled rows. Use "
+                "Normalizer(...).fit(texts, labels), or a report's normalizer."
+            )

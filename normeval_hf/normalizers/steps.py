@@ -12,9 +12,12 @@ import pyarrow as pa
 from normeval_hf.core.cache import Cache
 from normeval_hf.core.errors import InputError, cause, row_at
 from normeval_hf.core.progress import track
+from normeval_hf.normalizers.training import Training
 
 Mapper = Callable[[list[str]], Iterable[Any]]  # lazy if it can be, so that an error has its place
+Place = Callable[[int], str]  # words for where an item stands, for an error
 _BLOCK = 1000
+_PROBED = 100  # texts, and then words, that show whether a function reads whole texts
 
 
 class StepFailed(InputError):
@@ -23,9 +26,11 @@ class StepFailed(InputError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Step:
-    reads: ClassVar = "words"
+    reads: ClassVar[str] = "words"
+    needs_context: ClassVar[bool] = False  # whether it must be given whole texts
+    learns: ClassVar[bool] = False
     _: KW_ONLY
-    name: str = ""  # as users write it; for a function of theirs, its own
+    name: str = ""  # as users write it; for a function of theirs, the function's name
     spec: str | None = None  # what builds it again, if anything does
     words: tuple[str, ...] | None = None  # the list, or the table, that is saved with it
     forms: tuple[tuple[str, str], ...] | None = None
@@ -35,6 +40,19 @@ class Step:
     @property
     def version(self) -> str:
         return self.name
+
+    @property
+    def by_word(self) -> bool:
+        """Whether it takes one word at a time, and leaves alone what stands between words."""
+        return False
+
+    @property
+    def is_fitted(self) -> bool:
+        return True
+
+    def fit(self, training: Training) -> "Step":
+        """A step that `learns` gives a fitted copy of itself. Steps never change."""
+        return self
 
     def __repr__(self) -> str:
         return repr(self.name)
@@ -51,35 +69,44 @@ class MappingStep(Step):
         return self.fingerprint
 
     def _blocks(
-        self, items: list[str] | pa.ChunkedArray, place: Callable[[int], str], cache: Any
+        self, items: list[str] | pa.ChunkedArray, place: Place, cache: Any
     ) -> Iterator[tuple[list[str], list[str]]]:
+        """Each block of the items, with its outputs."""
         stored = Cache(self.slow and cache, "step", self.fingerprint)
         starts = range(0, len(items), _BLOCK)
         for start in track(starts, "normalizing", len(starts)):
             block = items[start : start + _BLOCK]
-            block = block if isinstance(block, list) else block.to_pylist()
-            key = json.dumps(block) if self.slow else ""
-            if found := stored.read([key]):
-                yield block, json.loads(found[key])
+            if not isinstance(block, list):
+                block = block.to_pylist()
+            if not self.slow:
+                yield block, _outputs(self.mapper, block, start, place)
                 continue
-            done = _outputs(self.mapper, block, start, place)
-            if self.slow:
-                stored.write({key: json.dumps(done, ensure_ascii=False).encode()})
-            yield block, done
+            key = json.dumps(block)
+            if found := stored.read([key]):
+                outputs = json.loads(found[key])
+            else:
+                outputs = _outputs(self.mapper, block, start, place)
+                stored.write({key: json.dumps(outputs, ensure_ascii=False).encode()})
+            yield block, outputs
 
 
 class WordStep(MappingStep):
     """Gives each distinct word a form."""
 
+    @property
+    def by_word(self) -> bool:
+        return True
+
     def forms_of(self, words: list[str], cache: Any) -> list[str]:
-        blocks = self._blocks(words, lambda at: f"the word {words[at]!r}", cache)
+        blocks = self._blocks(words, lambda index: f"the word {words[index]!r}", cache)
         return [form for _, forms in blocks for form in forms]
 
 
 class TextStep(MappingStep):
     """Rewrites each text."""
 
-    reads: ClassVar = "texts"
+    reads: ClassVar[str] = "texts"
+    needs_context: ClassVar[bool] = True
 
     def run(self, texts: pa.ChunkedArray, cache: Any, rows: np.ndarray | None) -> pa.ChunkedArray:
         """`rows` has each text's row in its file, where that is not its index."""
@@ -88,24 +115,26 @@ class TextStep(MappingStep):
             return row_at(index if rows is None else int(rows[index]))
 
         chunks: list[pa.Array] = []
-        for block, done in self._blocks(texts, place, cache):
+        for block, outputs in self._blocks(texts, place, cache):
             if self.foreign and not chunks:
-                self._check_reads_whole_texts(block[:100], done[:100])
-            chunks.append(pa.array(done, pa.large_string()))
+                self._check_reads_whole_texts(block[:_PROBED], outputs[:_PROBED])
+            chunks.append(pa.array(outputs, pa.large_string()))
         return pa.chunked_array(chunks, pa.large_string())
 
     def _check_reads_whole_texts(self, texts: list[str], outputs: list[str]) -> None:
         """A stemmer of one word, given a text, changes only its end and would look harmless."""
-        before, after = ([text.lower().split() for text in side] for side in (texts, outputs))
-        if [words[:-1] for words in before] != [words[:-1] for words in after]:
+        before = [text.lower().split()[:-1] for text in texts]
+        after = [output.lower().split()[:-1] for output in outputs]
+        if before != after:
             return
-        inner = list(dict.fromkeys(word for words in before for word in words[:-1]))[:100]
+        untouched = list(dict.fromkeys(word for words in before for word in words))[:_PROBED]
         try:
-            alone = _outputs(self.mapper, inner, 0, row_at)
+            forms = _outputs(self.mapper, untouched, 0, row_at)
         except StepFailed:
             return
-        changed = [w for w, form in zip(inner, alone, strict=True) if form.lower().split() != [w]]
-        if len(changed) >= 3:
+        links = zip(untouched, forms, strict=True)
+        changed_alone = [word for word, form in links if form.lower().split() != [word]]
+        if len(changed_alone) >= 3:
             raise StepFailed(
                 "changes words that it is given alone, but not inside a text. "
                 "If it is a function of one word, call its parameter `word`."
@@ -118,12 +147,16 @@ class CleanStep(Step):
 
     clean: Callable[[str], str]
 
+    def cleaned(self, texts: list[str]) -> list[str]:
+        return list(map(self.clean, texts))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ReadyStep(Step):
     """Texts that were normalized elsewhere, so it fits only the corpus that they came from."""
 
-    reads: ClassVar = "ready"
+    reads: ClassVar[str] = "ready"
+    needs_context: ClassVar[bool] = True
     texts: pa.ChunkedArray
     queries: pa.ChunkedArray | None = None
     foreign: bool = field(default=True, kw_only=True)
@@ -133,16 +166,14 @@ def each(function: Callable[[str], Any]) -> Mapper:
     return partial(map, function)
 
 
-def _outputs(
-    mapper: Mapper, items: list[str], start: int, place: Callable[[int], str]
-) -> list[str]:
-    done: list[str] = []
+def _outputs(mapper: Mapper, items: list[str], start: int, place: Place) -> list[str]:
+    outputs: list[str] = []
     try:
         for output in mapper(items):
             if not isinstance(output, str):
                 raise InputError(f"it returned {repr(output)[:60]}, not text")
             output.encode()  # a lone surrogate fails here, where the row is known
-            done.append(output)
+            outputs.append(output)
     except (Exception, SystemExit) as error:
-        raise StepFailed(f"failed on {place(start + len(done))}: {cause(error)}.") from error
-    return done
+        raise StepFailed(f"failed on {place(start + len(outputs))}: {cause(error)}.") from error
+    return outputs

@@ -10,19 +10,28 @@ from normeval_hf.core.options import Options
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.models.embedder import Embedder
-from normeval_hf.normalizers.repair import LabelledWords
-from normeval_hf.normalizers.runner import Runner
+from normeval_hf.normalizers.pipeline import Pipeline
+from normeval_hf.normalizers.runner import Runner, naming_failures
+from normeval_hf.normalizers.training import LabelledWords
+from normeval_hf.text.alignment.align import align
 from normeval_hf.text.boundaries import check_words
+from normeval_hf.text.forms import WordForms
 from normeval_hf.text.lexicon import Lexicon
+from normeval_hf.text.mapped import MappedTexts
 from normeval_hf.text.scripts import check_script
 from normeval_hf.text.tokenized import TokenizedTexts
 from normeval_hf.text.words import Tokenizer
+
+Normalized = MappedTexts | TokenizedTexts
+_PROBED_ROWS = 200  # that show whether the encoder can read the corpus
 
 
 class Original(TokenizedTexts):
     def __init__(self, corpus: Corpus, options: Options) -> None:
         super().__init__(corpus.texts, Lexicon(Tokenizer(options)))
-        self.corpus, self.options, self.runner = corpus, options, Runner(options)
+        self.corpus = corpus
+        self.options = options
+        self.runner = Runner(options)
         check_words(self)
         self.script_notice = check_script(self, options.language, options.script)
 
@@ -37,6 +46,20 @@ class Original(TokenizedTexts):
             texts = pc.if_else(blank, pa.scalar("", texts.type), texts)
         return TokenizedTexts(texts, known or self.lexicon, self.bounds)
 
+    def normalized_by(self, pipeline: Pipeline) -> Normalized:
+        """A table on word ids where that can be done, and else the texts written out."""
+        rewriter = self.runner.rewriter(pipeline)
+        if rewriter is None:
+            return self.parallel(self.runner.run(pipeline, self.texts))
+        with naming_failures(pipeline):
+            return MappedTexts(self, rewriter)
+
+    def forms_in(self, normalized: Normalized) -> WordForms:
+        """What became of each word. A table says so, and texts must be aligned."""
+        if isinstance(normalized, MappedTexts):
+            return normalized.forms
+        return align(self, normalized)
+
     def sample(self, eligible: np.ndarray, most: int | None) -> np.ndarray:
         """Up to `most` of the eligible rows, drawn by content and seed, never by position."""
         rows = np.flatnonzero(eligible)
@@ -50,21 +73,23 @@ class Original(TokenizedTexts):
         assert self.corpus.labels is not None
         labels = self.corpus.labels.codes[rows]
         keys = np.column_stack([self.row_hashes[rows], labels])
-        distinct = np.unique(keys, axis=0, return_index=True)[1]
+        _, distinct = np.unique(keys, axis=0, return_index=True)
         words = self.words_at(rows).take(distinct)
-        cells = np.unique(np.repeat(np.arange(len(distinct)), words.lengths) << 32 | words.ids)
-        return LabelledWords(labels[distinct], cells >> 32, cells & 0xFFFFFFFF)
+        row_of_word = np.repeat(np.arange(len(distinct)), words.lengths)
+        # A row and a word are packed into one integer, which sorts far quicker than pairs do.
+        packed = np.unique(row_of_word << 32 | words.ids)
+        return LabelledWords(labels[distinct], row=packed >> 32, word=packed & 0xFFFFFFFF)
 
     @cached_property
     def repeated_test_rows(self) -> int:
         """Those whose words are also a training row's."""
-        first = len(self.texts) - self.corpus.test_rows
-        tested = self.row_hashes[first:][self.has_text[first:]]
-        return int(np.isin(tested, self.row_hashes[:first]).sum())
+        start = len(self.texts) - self.corpus.test_rows
+        test_hashes = self.row_hashes[start:][self.has_text[start:]]
+        return int(np.isin(test_hashes, self.row_hashes[:start]).sum())
 
     @cached_property
     def embedder(self) -> Embedder:
         embedder = Embedder(self.options, self.texts)
-        rows = self.sample(self.has_text, 200)
+        rows = self.sample(self.has_text, _PROBED_ROWS)
         embedder.check_reads(self.texts_at(rows), rows)
         return embedder

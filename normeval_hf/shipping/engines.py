@@ -8,25 +8,27 @@ from collections.abc import Iterable
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.languages.bangla_typing import spellings
+from normeval_hf.normalizers.building import KEEP_LISTS
 from normeval_hf.normalizers.recipe import Recipe
 
 
 def _spellings(word: str) -> list[str]:
-    return sorted({own for one in spellings(word) for own in (one, one.replace("'", "’"))})
+    plain = set(spellings(word))
+    curly = {spelling.replace("'", "’") for spelling in plain}
+    return sorted(plain | curly)
 
 
 def _fits(text: str) -> bool:
     """One token that neither file's syntax would misread."""
-    return (
-        len(text.split()) == 1 and not text.startswith("#") and "," not in text and "=>" not in text
-    )
+    has_syntax = text.startswith("#") or "," in text or "=>" in text
+    return len(text.split()) == 1 and not has_syntax
 
 
 def keywords(recipe: Recipe) -> str:
-    lists = [step.words or () for step in recipe.steps if step.step in ("keep", "repair")]
-    if not lists:
+    keep_lists = [saved.words or () for saved in recipe.steps if saved.step in KEEP_LISTS]
+    if not keep_lists:
         raise InputError("This normalizer has no keep list. That comes from repair or keep:PATH.")
-    words = sorted({word for own in lists for word in own if _fits(word)})
+    words = sorted({word for keep_list in keep_lists for word in keep_list if _fits(word)})
     return "".join(f"{spelling}\n" for word in words for spelling in _spellings(word))
 
 

@@ -1,0 +1,119 @@
+"""Running a step that restores words.
+
+A text is cut into pieces, and each piece gets its form: what the earlier steps made of it.
+`_restore` then writes the step's output for the pieces that concern it, and the form for the rest.
+Earlier steps that need no context are asked for each piece's form. If one of them reads whole
+texts, the forms are found by aligning its output with the original.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from normeval_hf.normalizers.keeping import RestoringStep
+from normeval_hf.text.alignment.marks import row_links
+from normeval_hf.text.rewrite import Stage
+from normeval_hf.text.words import WORD, Tokenizer
+
+# Plain tuples, because each fold makes one for every word of the vocabulary.
+Cut = tuple[str, bool]  # a stretch of the original, and whether it concerns the step
+Piece = tuple[str, bool, str]  # the same, and its form
+
+
+def _restore(step: RestoringStep, pieces: Iterable[Piece], tokenizer: Tokenizer) -> list[str]:
+    return [
+        step.output(original, form, tokenizer) if concerned else form
+        for original, concerned, form in pieces
+    ]
+
+
+def restore_by_piece(
+    step: RestoringStep, earlier: Stage, tokenizer: Tokenizer, texts: list[str]
+) -> list[str]:
+    """After steps that need no context."""
+    cut = _cut_at_spans if tokenizer.in_place else _cut_into_tokens
+    rows = [cut(step, text, tokenizer) for text in texts]
+    distinct = list(dict.fromkeys(original for row in rows for original, _ in row))
+    form_of = dict(zip(distinct, earlier(distinct), strict=True))
+
+    restored = []
+    for row in rows:
+        pieces = [(original, concerned, form_of[original]) for original, concerned in row]
+        outputs = _restore(step, pieces, tokenizer)
+        if tokenizer.in_place:
+            restored.append("".join(outputs))
+        else:  # tokens stand one space apart, also where one was erased
+            restored.append(" ".join(" ".join(outputs).split()))
+    return restored
+
+
+def _cut_at_spans(step: RestoringStep, text: str, tokenizer: Tokenizer) -> list[Cut]:
+    cuts = []
+    done = 0
+    for start, stop in step.spans(text, tokenizer):
+        cuts.append((text[done:start], False))
+        cuts.append((text[start:stop], True))
+        done = stop
+    cuts.append((text[done:], False))
+    return cuts
+
+
+def _cut_into_tokens(step: RestoringStep, text: str, tokenizer: Tokenizer) -> list[Cut]:
+    return [(token, step.concerns(token, tokenizer)) for token in tokenizer.spellings(text)]
+
+
+def restore_by_alignment(
+    step: RestoringStep, original: str, normalized: str, tokenizer: Tokenizer
+) -> str:
+    """After a step that reads whole texts."""
+    pieces = _aligned_pieces(step, original, normalized, tokenizer)
+    return "".join(_restore(step, pieces, tokenizer))
+
+
+def _aligned_pieces(
+    step: RestoringStep, original: str, normalized: str, tokenizer: Tokenizer
+) -> Iterator[Piece]:
+    spans = step.spans(original, tokenizer)
+    if not spans:
+        yield _filler(normalized)
+        return
+    concerned = {position for start, stop in spans for position in range(start, stop)}
+    words = list(WORD.finditer(original))
+    forms = list(WORD.finditer(normalized))
+
+    done = 0  # how much of the normalized text has been given out
+    stop = 0  # where the latest form ends, which is where an erased word belongs
+    links = _links([word[0] for word in words], [form[0] for form in forms], tokenizer)
+    for word_range, form_range in links:
+        sources = words[word_range]
+        targets = forms[form_range]
+        start = stop
+        if targets:
+            start = targets[0].start()
+            stop = targets[-1].end()
+        if not any(word.start() in concerned for word in sources):
+            continue
+        source = original[sources[0].start() : sources[-1].end()]
+        piece = (source, True, normalized[start:stop])
+        yield _filler(normalized[done:start])
+        if targets:
+            yield piece
+        elif start == 0:  # an erased word needs a space of its own
+            yield from (piece, _filler(" "))
+        else:
+            yield from (_filler(" "), piece)
+        done = stop
+    yield _filler(normalized[done:])
+
+
+def _filler(text: str) -> Piece:
+    """Output that the step leaves as it is, so that its original does not matter."""
+    return "", False, text
+
+
+def _links(words: list[str], forms: list[str], tokenizer: Tokenizer) -> list[tuple[slice, slice]]:
+    """Which words became which forms. If there are as many of each, they pair by position."""
+    if len(words) == len(forms):
+        positions = [slice(index, index + 1) for index in range(len(words))]
+        return [(position, position) for position in positions]
+    folded_words = list(map(tokenizer.fold, words))
+    folded_forms = list(map(tokenizer.fold, forms))
+    return list(row_links(folded_words, folded_forms, tokenizer))
