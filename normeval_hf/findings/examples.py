@@ -3,99 +3,75 @@
 from collections import defaultdict
 
 import numpy as np
-import regex
 
+from normeval_hf.findings.excerpts import example
 from normeval_hf.findings.results import Example
 from normeval_hf.scoring.metric import Entry
 from normeval_hf.scoring.pair import Pair
-from normeval_hf.text.alignment.marks import Spans, marks
-from normeval_hf.text.words import Tokenizer
+from normeval_hf.text.rows import Rows
 
 _TRIES = 20  # rows with the word that are searched for one that also shows the form
-_LETTER = regex.compile(r"\X")
-_EXCERPT, _ALIGNED = 260, 4000  # characters
+_IDEAL_WORDS = 10  # in the row of an example
 
 
 def examples(pair: Pair, entries: list[Entry]) -> list[Example]:
     rows = _rows(pair, entries)
-    wanted = np.unique([r for r, entry in zip(rows, entries, strict=True) if not entry.query])
-    original, normalized = (
-        dict(zip(wanted.tolist(), side.texts_at(wanted.astype(int)), strict=True))
-        for side in (pair.original, pair.normalized)
-    )
-    tokenizer = pair.original.lexicon.tokenizer
-    return [
-        _example(row, *(entry.query or (original[row], normalized[row])), entry, tokenizer)
-        for entry, row in zip(entries, rows, strict=True)
-    ]
+    entry_rows = list(zip(entries, rows, strict=True))
+    wanted = sorted({row for entry, row in entry_rows if not entry.query})
+    originals = pair.original.texts_at(np.array(wanted, int))
+    outputs = pair.normalized.texts_at(np.array(wanted, int))
+    texts_of = dict(zip(wanted, zip(originals, outputs, strict=True), strict=True))
+
+    found = []
+    for entry, row in entry_rows:
+        original, normalized = entry.query or texts_of[row]
+        found.append(example(row, original, normalized, entry, pair.original.lexicon.tokenizer))
+    return found
 
 
 def _rows(pair: Pair, entries: list[Entry]) -> list[int]:
-    ids, tokenizer = pair.normalized.lexicon.ids, pair.original.lexicon.tokenizer
-    found = {at: entry.row for at, entry in enumerate(entries) if entry.row is not None}
-    waiting = defaultdict(list)
-    for at, entry in enumerate(entries):
-        if entry.row is None:
-            word = entry.words[-1]  # which a list may give as it is written
-            waiting[ids[tokenizer.fold(word) if tokenizer.folds else word]].append(at)
+    """An entry that names no row gets one from the first batch that has its last word."""
+    ids = pair.normalized.lexicon.ids
+    tokenizer = pair.original.lexicon.tokenizer
+    row_of_entry = {}
+    waiting = defaultdict(list)  # for each word, the entries that still need a row with it
+    for index, entry in enumerate(entries):
+        if entry.row is not None:
+            row_of_entry[index] = entry.row
+            continue
+        word = entry.words[-1]
+        if tokenizer.folds:  # a list may give the word as it is written
+            word = tokenizer.fold(word)
+        waiting[ids[word]].append(index)
+
     batches = zip(
         pair.original.bounds, pair.original.batches(), pair.normalized.batches(), strict=True
     )
-    for (start, _), words, forms in batches:
+    for (first_row, _), words, forms in batches:
         sought = np.zeros(len(ids), bool)
         sought[list(waiting)] = True
         positions = np.flatnonzero(sought.take(words.ids))
         hits = words.ids[positions]
-        for word in np.unique(hits).tolist():
-            rows = words.row_of(positions[hits == word][:_TRIES]).tolist()
-            outputs = {row: forms.ids[forms.offsets[row] : forms.offsets[row + 1]] for row in rows}
-            for at in waiting.pop(word):
-                form = (entries[at].form or "").strip()
-                mark = ids.get(form.split()[-1], -1) if form else word
-                stays = entries[at].form != ""
-                showing = [row for row in rows if (mark in outputs[row]) == stays] or rows
-                found[at] = start + min(showing, key=lambda row: abs(words.lengths[row] - 10))
+        for word_id in np.unique(hits).tolist():
+            candidates = words.row_of(positions[hits == word_id][:_TRIES]).tolist()
+            for index in waiting.pop(word_id):
+                showing = _showing(entries[index], word_id, candidates, forms, ids)
+                best = min(
+                    showing or candidates, key=lambda row: abs(words.lengths[row] - _IDEAL_WORDS)
+                )
+                row_of_entry[index] = first_row + best
         if not waiting:
             break
-    return [found[at] for at in range(len(entries))]
+    return [row_of_entry[index] for index in range(len(entries))]
 
 
-def _example(row: int, original: str, normalized: str, entry: Entry, by: Tokenizer) -> Example:
-    """A long row is cut to the part around its first mark."""
-    texts, starts = (original, normalized), [0, 0]
-    if len(original) > _ALIGNED:  # the rest is too far from the word to matter
-        sought = regex.escape(entry.words[-1] if entry.words else "")
-        found = regex.search(rf"(?i)(?<!\w){sought}(?!\w)", original)
-        starts[0] = max(0, (found.start() if found else 0) - _ALIGNED // 2)
-        starts[1] = starts[0] * len(normalized) // len(original)
-    parts = [text[start : start + _ALIGNED] for text, start in zip(texts, starts, strict=True)]
-    spans = marks(parts[0], parts[1], entry.words, entry.form, by)
-    share = spans[0][0][0] / len(parts[0]) if spans[0] and entry.words else 0
-    (before, old), (after, new) = (
-        _excerpt(part, own, own[0][0] if own and entry.words else round(share * len(part)))
-        for part, own in zip(parts, spans, strict=True)
-    )
-    return Example(row + 1, before, after, (old, new), "query" if entry.query else "row")
-
-
-def _excerpt(text: str, spans: Spans, centre: int) -> tuple[str, Spans]:
-    if len(text) <= _EXCERPT:
-        return text, spans
-    start = max(0, centre - _EXCERPT // 2)
-    stop = start + _EXCERPT
-    if start:  # cut at spaces, where there are any
-        start = max(start, text.find(" ", start, centre) + 1)
-    if stop < len(text) and (space := text.rfind(" ", centre + 40, stop)) > 0:
-        stop = space
-    start, stop = (_letter_start(text, at) for at in (start, stop))
-    opening = "… " * (start > 0)
-    shift = len(opening) - start
-    inside = [(a + shift, b + shift) for a, b in spans if start <= a and b <= stop]
-    return opening + text[start:stop] + " …" * (stop < len(text)), inside
-
-
-def _letter_start(text: str, at: int) -> int:
-    """Never between a Bangla letter and its signs."""
-    near = max(0, at - 30)
-    starts = (letter.start() for letter in _LETTER.finditer(text, near, at + 1))
-    return at if at >= len(text) else max(starts, default=at)
+def _showing(
+    entry: Entry, word_id: int, rows: list[int], forms: Rows, ids: dict[str, int]
+) -> list[int]:
+    """Those of the rows whose output shows what the entry says became of the word."""
+    outputs = {row: forms.ids[forms.offsets[row] : forms.offsets[row + 1]] for row in rows}
+    if entry.form == "":  # it was erased
+        return [row for row in rows if word_id not in outputs[row]]
+    form_words = (entry.form or "").split()
+    expected = ids.get(form_words[-1], -1) if form_words else word_id
+    return [row for row in rows if expected in outputs[row]]

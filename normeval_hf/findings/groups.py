@@ -24,19 +24,27 @@ class Groups:
 
 
 def merged_groups(pair: Pair) -> Groups:
-    usual, ranks = pair.forms.usual, pair.forms.lexicon.ranks()
-    usual = usual.where((usual.form != NOTHING) & (usual.span == usual.word))
-    usual = usual.where(np.bincount(usual.form)[usual.form] > 1)
-    usual = usual.where(np.lexsort((-usual.count, ranks[usual.form])))
-    _, start, group, size = np.unique(ranks[usual.form], True, True, True)
-    return Groups(usual.word, usual.count, group, start, size, usual.form[start])
+    ranks = pair.forms.lexicon.ranks()
+    links = pair.forms.usual
+    # An erased word is merged with nothing, and a word that was glued to others has no form.
+    links = links.where((links.form != NOTHING) & (links.span == links.word))
+    words_with_form = np.bincount(links.form)
+    links = links.where(words_with_form[links.form] > 1)
+    links = links.where(np.lexsort((-links.count, ranks[links.form])))
+    _, start, group, size = np.unique(
+        ranks[links.form], return_index=True, return_inverse=True, return_counts=True
+    )
+    return Groups(links.word, links.count, group, start, size, links.form[start])
 
 
 def largest(pair: Pair, groups: Groups) -> Listing:
-    lexicon, entries = pair.forms.lexicon, []
+    lexicon = pair.forms.lexicon
     uses = np.bincount(groups.group, groups.count)
-    for at in np.lexsort((-uses, -groups.size))[:LISTED]:
-        words = lexicon.spell(groups.word[groups.start[at] :][: min(groups.size[at], _SHOWN_WORDS)])
-        note = f"{groups.size[at]:,} words, used {int(uses[at]):,} times"
-        entries.append(Entry(words, lexicon.words[groups.form[at]], note))
+    entries = []
+    for group in np.lexsort((-uses, -groups.size))[:LISTED]:
+        start = groups.start[group]
+        size = groups.size[group]
+        words = lexicon.spell(groups.word[start : start + min(size, _SHOWN_WORDS)])
+        note = f"{size:,} words, used {int(uses[group]):,} times"
+        entries.append(Entry(words, lexicon.words[groups.form[group]], note))
     return Listing("groups", "Largest groups", "Most words merged into one form.", entries)

@@ -13,13 +13,16 @@ _USED = {"language", "tokenizer", "protocol", "device", "batch_size", "cache"}
 
 def normalize(texts: Any, normalizer: Any, **options: Any) -> list[str]:
     """Apply a normalizer, named as in `compare`. None leaves the texts alone."""
-    chosen, column = Options.of(**options), as_texts(texts, "texts")
-    for name in sorted(chosen.named - _USED):
-        advice = " To keep words as they are, add the step keep:PATH." * (name == "protected")
-        warnings.warn(f"{name} has no effect on normalize, only on scores.{advice}", stacklevel=2)
+    settings = Options.of(**options)
+    column = as_texts(texts, "texts")
+    for name in sorted(settings.named - _USED):
+        warning = f"{name} has no effect on normalize, only on scores."
+        if name == "protected":
+            warning += " To keep words as they are, add the step keep:PATH."
+        warnings.warn(warning, stacklevel=2)
     if normalizer is None:  # what a report recommends when nothing helps
         return list(column.to_pylist())
-    pipeline = Chooser(None, chosen).pipeline(normalizer)
+    pipeline = Chooser(None, settings).pipeline(normalizer)
     for notice in pipeline.notices:
         warnings.warn(notice, stacklevel=2)
-    return list(Runner(chosen).run(pipeline, column).to_pylist())
+    return list(Runner(settings).run(pipeline, column).to_pylist())

@@ -24,8 +24,8 @@ def defaults(language: str | None) -> list[str]:
     """The installed tools of a language, and a control."""
     if language is None:
         raise InputError("Name a normalizer, or give the language to run all that are installed.")
-    tools = [one.name for one in TOOLS.values() if language in one.languages() and one.installed()]
-    return [*tools, "truncate:4"]
+    tools = [tool for tool in TOOLS.values() if language in tool.languages() and tool.installed()]
+    return [*(tool.name for tool in tools), "truncate:4"]
 
 
 def requested(given: Any) -> Requests:
@@ -34,15 +34,25 @@ def requested(given: Any) -> Requests:
         return []
     if isinstance(given, Mapping):
         requests = [(str(name), spec) for name, spec in given.items()]
+    elif isinstance(given, list | tuple | set):
+        requests = _listed(given)
     else:
-        several = given if isinstance(given, list | tuple | set) else [given]
-        once = {spec if isinstance(spec, str) else at: spec for at, spec in enumerate(several)}
-        requests = [
-            specs.name_and_spec(spec) if isinstance(spec, str) else ("", spec)
-            for spec in once.values()
-        ]
+        requests = _listed([given])
     if not requests:
         raise InputError("normalizers is empty. Name at least one.")
+    return requests
+
+
+def _listed(given: Iterable[Any]) -> Requests:
+    """A name that is given twice counts once."""
+    requests: Requests = []
+    seen = set()
+    for spec in given:
+        if not isinstance(spec, str):
+            requests.append(("", spec))
+        elif spec not in seen:
+            seen.add(spec)
+            requests.append(specs.name_and_spec(spec))
     return requests
 
 
@@ -55,15 +65,19 @@ class Chooser:
     """Builds each step once, so that pipelines share it and its work."""
 
     def __init__(self, corpus: Corpus | None, options: Options) -> None:
-        self._corpus, self._options = corpus, options
+        self._corpus = corpus
+        self._options = options
         self._built: dict[object, tuple[Step, ...]] = {"none": ()}
 
     def pipelines(self, requests: Requests) -> list[Pipeline]:
         """The baseline comes first, and need not be among the requests."""
         requests = requests or requested(defaults(self._options.language))
         chosen = [self.pipeline(spec, name) for name, spec in requests]
-        names, baseline = numbered([one.name for one in chosen], " "), self._options.baseline
-        chosen = [replace(one, name=name) for one, name in zip(chosen, names, strict=True)]
+        names = numbered([pipeline.name for pipeline in chosen], " ")
+        chosen = [
+            replace(pipeline, name=name) for pipeline, name in zip(chosen, names, strict=True)
+        ]
+        baseline = self._options.baseline
         if baseline is not None and baseline not in names:
             try:
                 chosen.append(self.pipeline(baseline, baseline))
@@ -72,21 +86,21 @@ class Chooser:
                 raise InputError(
                     f"baseline is none of the normalizers ({listed}). {error}"
                 ) from None
-        return sorted(chosen, key=lambda one: one.name != baseline)
+        return sorted(chosen, key=lambda pipeline: pipeline.name != baseline)
 
     def completed(
         self, chosen: list[Pipeline], default: bool, metrics: list[str]
     ) -> list[Pipeline]:
         """Gold lemmas add the unchanged text; labels add a repaired stemmer to the default run."""
-        names, labels = [one.name for one in chosen], self._corpus and self._corpus.labels
+        names = [pipeline.name for pipeline in chosen]
+        labels = self._corpus.labels if self._corpus else None
         if default and "mpd" in metrics and labels and not labels.unfit:
-            stemmers = (f"{name}+repair" for name in REPAIRED if name in names)
-            chosen = [
-                *chosen[:-1],
-                *(self.pipeline(s) for s in stemmers if s not in names),
-                chosen[-1],
-            ]
-        if "paice" in metrics and all(one.steps for one in chosen) and "none" not in names:
+            wanted = [f"{stemmer}+repair" for stemmer in REPAIRED if stemmer in names]
+            repaired = [self.pipeline(spec) for spec in wanted if spec not in names]
+            *tools, control = chosen
+            chosen = [*tools, *repaired, control]
+        has_unchanged = "none" in names or any(not pipeline.steps for pipeline in chosen)
+        if "paice" in metrics and not has_unchanged:
             chosen = [*chosen, Pipeline("none", ())]
         return chosen
 
@@ -94,11 +108,15 @@ class Chooser:
         if isinstance(spec, Path):
             spec = str(spec)
         if _is_texts(spec):
-            step = ready.from_texts(spec, name or "texts", self._corpus)
-            return Pipeline(name or "texts", (replace(step, name=name or "texts"),))
+            name = name or "texts"
+            step = ready.from_texts(spec, name, self._corpus)
+            return Pipeline(name, (replace(step, name=name),))
         steps = self.steps(spec)
-        own = spec.strip() if isinstance(spec, str) else "+".join(step.name for step in steps)
-        return Pipeline(name or own or "none", steps)
+        if isinstance(spec, str):
+            written = spec.strip()
+        else:
+            written = "+".join(step.name for step in steps)
+        return Pipeline(name or written or "none", steps)
 
     def steps(self, spec: Any) -> tuple[Step, ...]:
         if isinstance(spec, Step):
@@ -123,16 +141,18 @@ class Chooser:
         if not specs.is_saved(spec):
             return (build(spec, self._corpus, self._options),)
         recipe = read_recipe(Path(spec).expanduser())
-        own = recipe.options()
-        self.check_tokenizer(own.tokenizer, spec)
-        return rebuilt(recipe, False, own)
+        saved_options = recipe.options()
+        self.check_tokenizer(saved_options.tokenizer, spec)
+        return rebuilt(recipe, allow_code=False, options=saved_options)
 
-    def check_tokenizer(self, own: Any, name: str) -> None:
-        """Its steps would be given other tokens, and so make other text."""
-        in_place = ("words", "exact")
-        ours = self._options.tokenizer
-        if own != ours and not (own in in_place and ours in in_place):
-            raise InputError(f"{name} was made for the tokenizer {own!r}. Give that as tokenizer.")
+    def check_tokenizer(self, made_for: Any, name: str) -> None:
+        """With another tokenizer, its steps would be given other tokens, and make other text."""
+        in_use = self._options.tokenizer
+        in_place = ("words", "exact")  # which give a step the same words
+        if made_for != in_use and not (made_for in in_place and in_use in in_place):
+            raise InputError(
+                f"{name} was made for the tokenizer {made_for!r}. Give that as tokenizer."
+            )
 
     def _is_column(self, name: str) -> bool:
         table = self._corpus.table if self._corpus else None
@@ -140,5 +160,6 @@ class Chooser:
 
 
 def _is_texts(spec: Any) -> bool:
-    code = isinstance(spec, str) or callable(spec) or python.word_method(spec)
-    return isinstance(spec, Iterable) and not code
+    if isinstance(spec, str) or callable(spec) or python.word_method(spec):
+        return False
+    return isinstance(spec, Iterable)

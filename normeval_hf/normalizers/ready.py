@@ -18,17 +18,20 @@ from normeval_hf.corpus.roles import find_roles
 from normeval_hf.normalizers.steps import ReadyStep
 from normeval_hf.text.shift import find_shift, reordered
 
+_MOST_ROWS_READ = 100  # of a run of blanks, to count the words that it lost
+
 
 def from_texts(values: Any, name: str, corpus: Corpus | None) -> ReadyStep:
     if corpus is None:
         raise InputError(f"{name} is already normalized, so it can be compared but not applied.")
-    texts, originals = as_texts(values, name), corpus.texts
+    texts = as_texts(values, name)
+    originals = corpus.texts
     if shift := find_shift(originals, texts):
-        row, by = shift
+        row, offset = shift
+        fault = "missing" if offset < 0 else "surplus"
         raise InputError(
-            f"{name} is out of step from row {min(row, row + by) + 1} on: the corpus's row "
-            f"{row + 1} matches its row {row + 1 + by}. Look for "
-            f"{'missing' if by < 0 else 'surplus'} or moved lines there."
+            f"{name} is out of step from row {min(row, row + offset) + 1} on: the corpus's row "
+            f"{row + 1} matches its row {row + 1 + offset}. Look for {fault} or moved lines there."
         )
     same_length(name, len(texts), len(originals))
     if reordered(originals, texts):
@@ -41,18 +44,31 @@ def _check_finished(originals: pa.ChunkedArray, texts: pa.ChunkedArray, name: st
     """A normalizer empties a short row here and there; a run of blanks is work not done."""
     rows = np.flatnonzero(has_text(originals))
     blank = ~has_text(texts)[rows]
+    if not blank.any():
+        return
     runs = np.flatnonzero(np.diff(blank, prepend=False, append=False)).reshape(-1, 2)
-    for start, stop in [*runs[-1:], *runs[np.argsort(runs[:, 0] - runs[:, 1])[:1]]]:
+    last = runs[-1]
+    longest = runs[np.argmax(runs[:, 1] - runs[:, 0])]
+    for start, stop in (last, longest):
         length = int(stop - start)
-        rate = (blank.sum() - length + 1) / (len(rows) - length + 2)
-        chance = rate**length * (1 if stop == len(rows) else len(rows))
-        words = len(" ".join(originals[rows[start] :][: min(length, 100)].to_pylist()).split())
-        if chance < 0.01 and words >= max(8, 3 * min(length, 100)):
+        rows_read = min(length, _MOST_ROWS_READ)
+        lost_text = " ".join(originals[rows[start] :][:rows_read].to_pylist())
+        lost_many_words = len(lost_text.split()) >= max(8, 3 * rows_read)
+        if lost_many_words and _chance_of_run(blank, start, stop) < 0.01:
             raise InputError(
                 f"{name} looks unfinished: it is blank for {counted(length, 'row')} with text, "
                 f"from row {rows[start] + 1} on. Fill them in, or take those rows out of the "
                 "corpus. If the normalizer really empties them, write a - there."
             )
+
+
+def _chance_of_run(blank: np.ndarray, start: int, stop: int) -> float:
+    """If rows were emptied at random, as often as outside this run (Laplace's estimate)."""
+    length = int(stop - start)
+    rate = (blank.sum() - length + 1) / (len(blank) - length + 2)
+    # A run at the very end has one place to be. Any other could have been anywhere.
+    places = 1 if stop == len(blank) else len(blank)
+    return float(rate**length * places)
 
 
 def from_column(name: str, corpus: Corpus | None) -> ReadyStep:
@@ -79,8 +95,8 @@ def from_file(path: Path, corpus: Corpus | None) -> ReadyStep:
 
 def _without_spare_blanks(texts: pa.ChunkedArray, originals: pa.ChunkedArray) -> pa.ChunkedArray:
     """Blank lines at the end of either file pair with nothing, and shift nothing."""
-    rows, shared = len(originals), min(len(texts), len(originals))
+    shared = min(len(texts), len(originals))
     if np.any(has_text(texts[shared:])) or np.any(has_text(originals[shared:])):
         return texts
-    padding = pa.array([""] * (rows - shared), pa.large_string())
+    padding = pa.array([""] * (len(originals) - shared), pa.large_string())
     return pa.chunked_array([*texts[:shared].chunks, padding])

@@ -41,18 +41,23 @@ class Recipe(Struct, frozen=True):
 
 
 def unsaveable(pipeline: Pipeline, options: Options) -> str | None:
+    """Why it cannot be saved, or None if it can."""
     if pipeline.is_ready_made:
         return "it is text that was normalized elsewhere"
     if callable(options.tokenizer):
         return "its tokenizer is a function; pickle it"
-    lost = next((step.name for step in pipeline.steps if step.spec is None), None)
-    return lost and f"{lost} cannot be imported by name; put it in a module, or pickle it"
+    for step in pipeline.steps:
+        if step.spec is None:
+            return f"{step.name} cannot be imported by name; put it in a module, or pickle it"
+    return None
 
 
 def recipe_of(pipeline: Pipeline, options: Options) -> Recipe:
     if reason := unsaveable(pipeline, options):
         raise InputError(f"{pipeline.name} cannot be saved: {reason}.")
-    steps = [SavedStep(str(one.spec), one.version, one.words, one.forms) for one in pipeline.steps]
+    steps = [
+        SavedStep(str(step.spec), step.version, step.words, step.forms) for step in pipeline.steps
+    ]
     return Recipe(FORMAT, options.language_tag, str(options.tokenizer), steps)
 
 
@@ -73,4 +78,6 @@ def read_recipe(path: Path) -> Recipe:
 
 
 class _Versioned(Struct):
+    """The one field that a later format is sure to have."""
+
     format: int

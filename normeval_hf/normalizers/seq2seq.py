@@ -12,7 +12,7 @@ from normeval_hf.normalizers.tools.tool import versions
 
 def from_model(name: str, options: Options) -> WordStep:
     checkpoint = Checkpoint.find("normalizer", name)
-    _load(checkpoint, options.device)
+    _load(checkpoint, options.device)  # so that a bad model fails before any scoring
     generate = partial(_generate, checkpoint, options.device, options.batch_size or 128)
     return WordStep(generate, f"{checkpoint.revision}+{versions('transformers')}", slow=True)
 
@@ -20,16 +20,23 @@ def from_model(name: str, options: Options) -> WordStep:
 @lru_cache(maxsize=2)
 def _load(checkpoint: Checkpoint, device: str | None) -> tuple[Any, Any]:
     tokenizer = checkpoint.load_tokenizer()
-    return checkpoint.load_model("AutoModelForSeq2SeqLM").to(pick_device(device)).eval(), tokenizer
+    model = checkpoint.load_model("AutoModelForSeq2SeqLM")
+    return model.to(pick_device(device)).eval(), tokenizer
 
 
-def _generate(source: Checkpoint, device: str | None, size: int, words: list[str]) -> Iterator[str]:
-    model, tokenizer = _load(source, device)
-    for start in range(0, len(words), size):
+def _generate(
+    checkpoint: Checkpoint, device: str | None, batch_size: int, words: list[str]
+) -> Iterator[str]:
+    model, tokenizer = _load(checkpoint, device)
+    for start in range(0, len(words), batch_size):
+        batch = words[start : start + batch_size]
         with quiet():
-            batch = tokenizer(
-                words[start : start + size], padding=True, truncation=True, return_tensors="pt"
-            ).to(model.device)
-            ids, mask = batch["input_ids"], batch["attention_mask"]
-            made = model.generate(ids, attention_mask=mask, do_sample=False, max_new_tokens=64)
-        yield from map(str.strip, tokenizer.batch_decode(made, skip_special_tokens=True))
+            inputs = tokenizer(batch, padding=True, truncation=True, return_tensors="pt")
+            inputs = inputs.to(model.device)
+            outputs = model.generate(
+                inputs["input_ids"],
+                attention_mask=inputs["attention_mask"],
+                do_sample=False,
+                max_new_tokens=64,
+            )
+        yield from map(str.strip, tokenizer.batch_decode(outputs, skip_special_tokens=True))

@@ -20,20 +20,25 @@ def is_saved(spec: str) -> bool:
 
 def parts(spec: str, is_column: Callable[[str], bool]) -> Iterator[str]:
     """A plus joins steps, unless it is in the name of a column or a file that exists."""
-
-    def exists(text: str) -> bool:
-        kind, _, argument = text.partition(":")
-        if kind not in _WITH_PATH:
-            return is_column(argument) if kind == "column" else is_saved(text) and _exists(text)
-        path, _, rest = argument.rpartition(":")  # file.py:name, or forms.tsv:form,word
-        return _exists(argument) or ("+" not in rest and _exists(path))
-
     pieces = spec.split("+")
     while pieces:
-        ends = range(len(pieces), 1, -1)
-        end = next((end for end in ends if exists("+".join(pieces[:end]).strip())), 1)
-        yield "+".join(pieces[:end]).strip()
+        for end in range(len(pieces), 0, -1):  # the longest name first
+            part = "+".join(pieces[:end]).strip()
+            if end == 1 or _names_something(part, is_column):
+                break
+        yield part
         del pieces[:end]
+
+
+def _names_something(part: str, is_column: Callable[[str], bool]) -> bool:
+    """Whether the column or the file that it reads exists."""
+    kind, _, argument = part.partition(":")
+    if kind == "column":
+        return is_column(argument)
+    if kind in _WITH_PATH:
+        path, _, rest = argument.rpartition(":")  # file.py:name, or forms.tsv:form,word
+        return _exists(argument) or ("+" not in rest and _exists(path))
+    return is_saved(part) and _exists(part)
 
 
 def column_names(spec: str) -> list[str]:

@@ -25,7 +25,9 @@ class Tool:
         return all(find_spec(module) for module in self.modules) and self.has_data()
 
     def step(self, options: Options) -> Step:
-        name, language, offered = self.name, options.language, self.languages()
+        name = self.name
+        language = options.language
+        offered = self.languages()
         if language is None and len(offered) > 1:
             raise InputError(
                 f"{name} needs the language, which is never guessed.",
