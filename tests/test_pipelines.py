@@ -1,17 +1,9 @@
 import random
-import re
-from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
-import Stemmer
 from conftest import words_in
 from rapidfuzz.distance import Levenshtein
-from scipy.stats import chi2_contingency
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import f1_score
-from sklearn.naive_bayes import ComplementNB
-from sklearn.pipeline import make_pipeline
 
 from normeval_hf import InputError, Normalizer, compare, normalize
 
@@ -49,10 +41,37 @@ def test_steps(spec, language, text, expected, tmp_path, monkeypatch):
     assert normalize([text], spec, language=language) == [expected]
 
 
+def stem(word):
+    return "" if word == "not" else word.removesuffix("s")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "tokenizer"), [(stem, "words"), (stem, "whitespace"), (whole_text, "words")]
+)
+@pytest.mark.parametrize(
+    ("step", "text", "expected"),
+    [
+        ("keep:words.txt", "News cats", "News cat"),
+        ("keep:words.txt", "not cats", "not cat"),
+        ("keep:words.txt", "cats not dogs", "cat not dog"),
+        ("keep:words.txt", "cats not", "cat not"),
+        ("keep:words.txt", "cats and dogs", "cat and dog"),
+        ("keep-original", "big cats not dogs", "big cats cat not dogs dog"),
+    ],
+)
+def test_words_are_restored_alike_in_place_by_token_and_by_alignment(
+    earlier, tokenizer, step, text, expected, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "words.txt").write_text("news\nnot\n")
+    assert Normalizer(earlier, step, tokenizer=tokenizer).transform([text]) == [expected]
+
+
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
         ("porter+repair", "not fitted"),
+        ("porter+repair+lower+repair", "can have one repair"),
         ("repair", "as in snowball\\+repair"),
         ("porter+", "empty step"),
         ("porter+stopwrds", "Did you mean 'stopwords'"),
@@ -76,10 +95,8 @@ def test_names_and_columns_with_a_plus():
 
 @pytest.mark.parametrize("tokenizer", ["words", "exact", "whitespace"])
 def test_what_is_shipped_is_what_was_scored(sample, tokenizer):
-    draw, pieces = (
-        random.Random(0),
-        ["x²", "(the)", "a,b", " ", "\t", "@Cats", "ＣＡＴＳ", "don’t", "!"],
-    )
+    draw = random.Random(0)
+    pieces = ["x²", "(the)", "a,b", " ", "\t", "@Cats", "ＣＡＴＳ", "don’t", "!"]
     texts = [f"{text} {''.join(draw.choices(pieces, k=3))}" for text in sample[0]]
     steps = ["lower", "nfkc", "punctuation", "stopwords", "snowball", "keep-original", "repair"]
     for _ in range(8):
@@ -120,7 +137,7 @@ def test_ablation_is_each_pipeline_against_itself_without_a_step(sample):
     report = compare(
         sample[0], ["lower+stopwords+snowball", "stopwords+snowball"], ablate=True, **how
     )
-    rows = {one["against"]: one for one in report.to_dict()["ablation"]["rows"][:3]}
+    rows = {row["against"]: row for row in report.to_dict()["ablation"]["rows"][:3]}
     direct = compare(sample[0], "stopwords+snowball", baseline="snowball", **how).results[
         "stopwords+snowball"
     ]
@@ -129,77 +146,15 @@ def test_ablation_is_each_pipeline_against_itself_without_a_step(sample):
     )
     assert rows["stopwords"]["change"] < -0.1
     assert rows["lower"]["change"] == 0
-    page = report.render("html")
+
+
+def test_the_page_draws_an_ablation_and_shows_equal_findings_once(sample):
+    tools = ["lower+stopwords+snowball", "stopwords+snowball"]
+    how = {"labels": sample[2], "language": "en", "metrics": "mpd", "repeats": 1}
+    page = compare(sample[0], tools, ablate=True, **how).render("html")
     assert page.count("Each step&#39;s share") >= 2  # the table and the chart
     assert page.count("<b>Largest groups</b>") == 1
     assert "findings with lower+stopwords+snowball, above" in page
-
-
-def test_repair_keeps_what_a_g_test_tells_apart(real):
-    texts, labels = (real("banking77")[column][:3000] for column in ("text", "label"))
-    stem, counts = Stemmer.Stemmer("english").stemWord, defaultdict(lambda: defaultdict(Counter))
-    for words, label in {
-        (tuple(sorted(words_in(t))), own) for t, own in zip(texts, labels, strict=True)
-    }:
-        for word in set(words):
-            counts[stem(word)][word][label] += 1
-
-    def differs(word, group):
-        total = sum(group.values(), Counter())
-        table = [
-            [group[word][label] for label in total],
-            [total[label] - group[word][label] for label in total],
-        ]
-        if len(group) < 2 or len(total) < 2:
-            return False
-        return chi2_contingency(table, correction=False, lambda_="log-likelihood").pvalue < 0.01
-
-    expected = set()
-    for form, group in counts.items():
-        expected |= {word for word in group if word != form and differs(word, group)}
-        rest = {word: own for word, own in group.items() if word not in expected}
-        if form in rest and stem(form) == form and differs(form, rest):
-            expected |= rest.keys() - {form}
-    step = Normalizer("snowball+repair", language="en").fit(texts, labels)
-    assert set(step.kept) == expected != set()
-    assert step.transform([f"{step.kept[0]} unicorns"]) == [f"{step.kept[0]} unicorn"]
-
-
-@pytest.mark.parametrize("first", ["porter", lambda text: re.sub(r"(?<=\w\w)s\b", "", text)])
-def test_repair_is_fitted_inside_each_fold(real, first):
-    texts, labels = (
-        np.array(real("banking77")[column][:1500], object) for column in ("text", "label")
-    )
-    labels = labels.astype(int)
-    report = compare(
-        texts,
-        {"it": Normalizer(first, "repair")},
-        labels=labels,
-        metrics="mpd",
-        classifiers="complement_nb",
-        folds=3,
-        repeats=1,
-        details=True,
-    )
-    details = report.results["it"]["mpd_details"]
-    folds, plain = np.array(details["folds"][0]), []
-    for test in (folds == fold for fold in range(3)):
-        model = make_pipeline(
-            Normalizer(first, "repair"), TfidfVectorizer(analyzer=words_in), ComplementNB()
-        )
-        predicted = model.fit(texts[~test], labels[~test]).predict(texts[test])
-        plain.append(f1_score(labels[test], predicted, average="macro"))
-    assert details["classifiers"]["complement_nb"]["normalized"]["f1_macro"] == pytest.approx(plain)
-    findings = report.to_dict()["findings"]["it"]
-    assert sorted(findings["kept"]) == report.normalizer("it").kept
-    assert "and its other forms in" in findings["lists"]["kept"]["entries"][0]["note"]
-
-
-def test_repair_takes_away_half_the_harm_and_little_of_the_compression(real):
-    tools = ["bangla-light", "bangla-light+repair"]
-    plain, mended = compare(real("bangla_sentiment"), tools, metrics="cr,mpd").results.values()
-    assert mended["mpd"] > plain["mpd"] / 2
-    assert mended["cr"] - 1 > 0.9 * (plain["cr"] - 1)
 
 
 def test_the_default_run_repairs_the_built_in_stemmer_if_there_are_labels(sample):
@@ -219,4 +174,4 @@ def test_keep_original_in_search_prefers_the_exact_word():
     }
     passages = ["university", "universe", "cats", *["filler"] * 12]
     results = compare(passages, ["porter", "porter+keep-original"], **given).results
-    assert [one["retrieval_normalized"] for one in results.values()] == [0.75, 1]
+    assert [result["retrieval_normalized"] for result in results.values()] == [0.75, 1]

@@ -32,7 +32,7 @@ def words_of(language):
         return WORDS[language].split()
     code = {"sr": "hbs", "hr": "hbs", "bs": "hbs", "fil": "tl"}.get(language, language)
     listed = DefaultDictionaryFactory(1).get_dictionary(code)
-    some = [word for at, word in enumerate(listed) if not at % (len(listed) // 300 + 1)]
+    some = [word for index, word in enumerate(listed) if not index % (len(listed) // 300 + 1)]
     some = [word for word in some if WORD.findall(word) == [word] and has_letter(word)]
     return [*some, *(word.title() for word in some[:50] if WORD.fullmatch(word.title()))], code
 
@@ -45,14 +45,14 @@ def test_our_forms_are_the_tools_own_in_every_language(language):
     if language in TOOLS["simplemma"].languages():
         words, code = words
         assert len(words) > 100
-        own = [simplemma.lemmatize(word, code) for word in words]
-        assert normalize(words, "simplemma", language=language) == own != words
+        expected = [simplemma.lemmatize(word, code) for word in words]
+        assert normalize(words, "simplemma", language=language) == expected != words
     if language in TOOLS["snowball"].languages():
         algorithm = next(name for name in Stemmer.algorithms() if NAMES.get(name) == language)
         dotted = str.maketrans("İI", "iı") if language == "tr" else {}
         lower = [word.translate(dotted).lower().replace("’", "'") for word in words]
-        own = Stemmer.Stemmer(algorithm).stemWords(lower)
-        assert normalize(words, "snowball", language=language) == own != lower
+        expected = Stemmer.Stemmer(algorithm).stemWords(lower)
+        assert normalize(words, "snowball", language=language) == expected != lower
 
 
 def test_the_other_tools_give_their_own_forms(real):
@@ -77,7 +77,7 @@ def test_the_other_tools_give_their_own_forms(real):
     )
     plain = [" ".join(w for w in text.split() if w.isalpha() and w != "cannot") for text in english]
     documents = spacy.load("en_core_web_sm").pipe(plain)
-    assert normalize(plain, "spacy") == [" ".join(t.lemma_ for t in one) for one in documents]
+    assert normalize(plain, "spacy") == [" ".join(t.lemma_ for t in doc) for doc in documents]
 
 
 def test_a_function_gets_each_word_as_written():

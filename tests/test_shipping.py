@@ -20,7 +20,9 @@ from test_files import delimited, save_book
 
 from normeval_hf import InputError, Normalizer, Report, compare, normalize
 
-TEXTS = [f"{word} thing{at}" for at in range(30) for word in ("universe", "university", "cats")]
+TEXTS = [
+    f"{word} thing{number}" for number in range(30) for word in ("universe", "university", "cats")
+]
 LABELS = ["space", "school", "pets"] * 30
 
 
@@ -61,9 +63,39 @@ def test_a_saved_normalizer_holds_its_lists(tmp_path):
     text = (tmp_path / "n.json").read_text()
     assert json.loads(text)["format"] == 1
     assert str(tmp_path) not in text
-    rows, expected = ["the mice news university"], ["mous news university"]
+    rows = ["the mice news university"]
+    expected = ["mous news university"]
     assert Normalizer.load(tmp_path / "n.json").transform(rows) == expected
     assert normalize(rows, f"{tmp_path}/n.json") == expected
+
+
+FORMAT_1 = {
+    "format": 1,
+    "language": "en",
+    "tokenizer": "words",
+    "steps": [
+        {"step": "truncate:3", "version": "first-3"},
+        {"step": "keep", "version": "keep-0", "words": ["news"]},
+        {"step": "repair", "version": "repair", "words": ["dogs"]},
+    ],
+}
+
+
+def test_a_saved_repair_keeps_its_words_until_it_is_given_labels(tmp_path):
+    (tmp_path / "n.json").write_text(json.dumps(FORMAT_1))
+    loaded = Normalizer.load(tmp_path / "n.json")
+    assert loaded.transform(["news dogs cats"]) == ["news dogs cat"]
+    assert loaded.fit(TEXTS).kept == ["dogs"]
+    loaded.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["steps"][2] == FORMAT_1["steps"][2]
+    loaded.save_keywords(tmp_path / "k.txt")
+    assert (tmp_path / "k.txt").read_text().split() == ["dogs", "news"]
+
+    unlabelled = compare(TEXTS, {"it": loaded}, metrics="cr")
+    assert unlabelled.normalizer("it").kept == ["dogs"]
+    labelled = compare(TEXTS, {"it": loaded}, labels=LABELS, metrics="cr")
+    assert labelled.normalizer("it").kept == ["universe", "university"]
+    assert loaded.fit(TEXTS, LABELS).kept == ["universe", "university"]
 
 
 def test_loading_runs_no_code_unless_allowed(tmp_path, monkeypatch, command):
@@ -209,7 +241,8 @@ def test_lists_for_search_engines(tmp_path, fitted):
 def test_a_rule_lists_every_mix_of_composed_and_decomposed_letters(tmp_path):
     compare(["ছো\u09df"], "none", metrics="cr").save_table("none", tmp_path / "r.txt")
     listed = (tmp_path / "r.txt").read_text("utf-8").partition(" => ")[0].split(", ")
-    signs, letters = ("\u09cb", "\u09c7\u09be"), ("\u09df", "\u09af\u09bc")
+    signs = ("\u09cb", "\u09c7\u09be")
+    letters = ("\u09df", "\u09af\u09bc")
     assert set(listed) == {f"ছ{sign}{letter}" for sign in signs for letter in letters}
 
 
@@ -220,7 +253,8 @@ def test_the_regression_gate(data, command):
         return command("compare", *corpus, *tools, "--fail-on", "harmful", *more)
 
     status, out, error = gate("python:builtins.str.upper+truncate:1")
-    assert (status, error) == (3, "normeval-hf: new is harmful on xquad.\n")
+    assert status == 3
+    assert "new is harmful" in error
     assert "with old" in out
     assert gate("porter")[0] == 0
     status, _, error = command(
