@@ -52,7 +52,7 @@ def compare(
             pipelines = chooser.pipelines(requests)
             panel = Panel(Original(opened, options), metrics)
             check_some_metric_runs(panel)
-        run = panel.score_all(chooser.completed(pipelines, not requests, panel.asked))
+        run = panel.score_all(chooser.completed(pipelines, not requests, panel.inputs_used))
 
     report = assemble(panel, run)
     if run.interrupted:

@@ -302,6 +302,8 @@ def test_titles_and_queries_are_normalized_as_compare_scores_them(apply, tmp_pat
     assert read(tmp_path / "corpus.jsonl")[0] == ["cats birds"]
     done = json.loads(apply(tmp_path / "corpus.jsonl")[0].read_text())
     assert done == {"_id": "dogs", "title": "cat", "text": "bird"}
+    (tmp_path / "corpus.jsonl").rename(tmp_path / "moved.jsonl")
+    assert json.loads(apply(tmp_path / "moved.jsonl")[0].read_text()) == done
     (tmp_path / "a.jsonl").write_text('{"title": "cats", "text": "birds", "queries": ["dogs"]}')
     done = json.loads(apply(tmp_path / "a.jsonl")[0].read_text())
     assert done == {"title": "cats", "text": "bird", "queries": ["dog"]}

@@ -45,7 +45,7 @@ def test_another_encoding_must_be_named(tmp_path, name, encoding):
     text = "Łukasz naps." if encoding == "cp1250" else "Luke naps."
     saved(tmp_path, name, f"{text}\n".encode(encoding))
     source = tmp_path / name.partition("/")[0]
-    with pytest.raises(InputError, match="encoding='cp1252'"):
+    with pytest.raises(InputError, match="encoding="):
         read(source)
     assert read(source, encoding=encoding)[0] == [text]
     for wrong in ("cp-none", "base64", 5):
@@ -81,10 +81,41 @@ def test_other_text_is_lines(tmp_path, texts):
     assert read(saved(tmp_path, "a.txt", "\n".join(texts))) == (texts, None)
 
 
+@pytest.mark.parametrize("row", ["{};{}", "{1};{0}", '{{"text": "{}", "label": "{}"}}'])
+def test_other_tables_named_as_text(tmp_path, row):
+    assert read(saved(tmp_path, "a.txt", "\n".join(map(row.format, TEXTS, LABELS)))) == (
+        TEXTS,
+        LABELS,
+    )
+
+
 def test_a_columns_number_says_that_a_text_file_is_a_table(tmp_path):
-    path = saved(tmp_path, "a.txt", "\n".join(map("{};{}".format, TEXTS, LABELS)))
-    assert facts(path)["first_row"] == {"text": "The soup was cold.;1"}
+    path = saved(tmp_path, "a.txt", "\n".join(map("{}; {}".format, TEXTS, LABELS)))
+    assert facts(path)["first_row"] == {"text": "The soup was cold.; 1"}
     assert read(path, text_column=1) == (TEXTS, LABELS)
+
+
+def test_conll_with_spaces(tmp_path, command):
+    path = saved(tmp_path, "a.txt", 'The DT O\ncats NNS B-PET\n" " O\n\n' * 9)
+    with pytest.raises(InputError, match=r"1 \(“The”\), 2 \(“DT”\)"):
+        read(path)
+    how = [path, "--text-column", 1, "--language", "en", "-o", tmp_path / "b.txt"]
+    status, _, error = command("apply", "stopwords", *how)
+    assert (status, "must be one word" in error) == (2, True)
+    assert command("apply", "snowball", *how)[0] == 0
+    assert (tmp_path / "b.txt").read_text() == 'the DT O\ncat NNS B-PET\n" " O\n\n' * 9
+
+
+def test_the_row_names_that_r_writes(tmp_path):
+    rows = [f'"{n}"\t"{text}"\t"{n % 2}"' for n, text in enumerate(TEXTS, 1)]
+    assert read(saved(tmp_path, "a.tsv", "\n".join(['"text"\t"label"', *rows]))) == (TEXTS, LABELS)
+
+
+def test_labels_from_formulas_that_were_never_computed(tmp_path):
+    rows = [("text", "stars", "label"), *((text, 5, "=1+1") for text in TEXTS)]
+    report = compare(save_book(tmp_path / "a.xlsx", Data=rows), "porter", metrics="cr")
+    assert report.summary.corpus.columns["label"] == "label"
+    assert any("does not compute formulas" in notice for notice in report.notices)
 
 
 def test_a_slipped_row_of_a_table_without_a_header_is_named(tmp_path):
@@ -247,7 +278,7 @@ def search_file(folder, name, columns, rows):
             ("qrels/test.jsonl", ["query-id", "corpus-id", "score"]),
         ),
         (
-            ("corpus.jsonl.gz", ["docid", "text"]),
+            ("miracl-corpus-v1-bn/docs-0.jsonl.gz", ["docid", "text"]),
             ("topics/topics.v1-bn-test.tsv", None),
             ("qrels/qrels.v1-bn-test.tsv", None),
         ),

@@ -14,7 +14,7 @@ from normeval_hf.core.options import Options
 from normeval_hf.core.progress import waiting
 from normeval_hf.models import pretrained
 from normeval_hf.models.pretrained import Checkpoint
-from normeval_hf.normalizers.python import Script
+from normeval_hf.normalizers.script import Script
 
 TEMPLATE = "This example is {}."  # the default of transformers' pipeline
 

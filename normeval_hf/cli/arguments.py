@@ -89,7 +89,7 @@ def parser() -> ArgumentParser:
         "--output",
         type=Path,
         required=True,
-        help="in the same format; for a workbook, or .csv",
+        help="in the same format as FILE; for a workbook it can also be a .csv file",
     )
     apply.add_argument("--language", help="for steps that are named here")
     apply.add_argument("--tokenizer", help="likewise: words, exact or whitespace")

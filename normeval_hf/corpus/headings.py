@@ -79,8 +79,12 @@ def texts_of(table: pa.Table, name: str) -> pa.ChunkedArray:
             column = pa.chunked_array(map(_joined_items, column.chunks), pa.large_string())
         return as_texts(pc.fill_null(column.cast(pa.large_string()), ""), f"column {name!r}")
     except pa.ArrowException:
-        kind = "objects or mixed values" if pa.types.is_struct(column.type) else column.type
-        raise InputError(f"The column {name!r} holds {str(kind)[:40]}, not text.") from None
+        if pa.types.is_struct(column.type):
+            raise InputError(
+                f"The column {name!r} holds objects or mixed values, not text. Save the text "
+                "under a key of its own, as pandas.json_normalize does."
+            ) from None
+        raise InputError(f"The column {name!r} holds {str(column.type)[:40]}, not text.") from None
 
 
 def _joined_items(lists: pa.Array) -> pa.Array:

@@ -33,6 +33,7 @@ _BOOKKEEPING = re.compile(
     r"|date|time|timestamp|year|month|day|lang|language|annotator|worker|user|username|version"
     r"|length|count|train|test|pred|predicted|prediction|confidence)\b"
 )
+_MOST_SHOWN_COLUMNS = 12
 _HAS_LETTER = re.compile(r"[^\W\d]").search
 _HAS_WORDS = re.compile(r"[^\W\d]\S*\s+\S").search
 
@@ -44,10 +45,11 @@ class Roles:
 
     def require_text(self, table: pa.Table) -> str:
         if "text" not in self.columns:
+            choices = _with_first_cells(table) if _is_numbered(table) else listed(table)
             raise InputError(
                 "Which column is the text?",
                 Remedy("Choose with {option}.", "text_column"),
-                f"The columns are: {listed(table)}.",
+                f"The columns are: {choices}.",
             )
         return self.columns["text"]
 
@@ -71,6 +73,8 @@ def find_roles(
         for role, names in (names_by_role or {}).items():
             if name := first_called(table, names):
                 columns[role] = name
+        if _is_search_corpus(table):
+            columns |= {"title": "title", "text": "text"}
 
     finds_lemmas = "lemma" not in columns and reading.lemma_column is not False
     if finds_lemmas and (lemmas := _lemma_column(table, columns.values())):
@@ -109,6 +113,19 @@ def _first_texts(table: pa.Table, name: str) -> list[str]:
     if pa.types.is_primitive(kind) or pa.types.is_nested(kind):
         return []
     return [cell for cell in _first_cells(table, name) if isinstance(cell, str)]
+
+
+def _is_search_corpus(table: pa.Table) -> bool:
+    """By the keys of BEIR and MIRACL, wherever the file stands."""
+    names = set(table.column_names)
+    return names >= {"title", "text"} and not names.isdisjoint(["_id", "docid"])
+
+
+def _with_first_cells(table: pa.Table) -> str:
+    """Numbers alone do not tell the user which column is which."""
+    shown = table.column_names[:_MOST_SHOWN_COLUMNS]
+    cells = {name: next(iter(_first_cells(table, name)), "") for name in shown}
+    return ", ".join(f"{name} (“{str(cell)[:30]}”)" for name, cell in cells.items())
 
 
 def _is_numbered(table: pa.Table) -> bool:
@@ -173,6 +190,8 @@ def _label_column(table: pa.Table, taken: Collection[str]) -> str | None:
 
 def _may_label(table: pa.Table, name: str) -> bool:
     kind = table[name].type
+    if key(name) in LABEL_NAMES[:2] and not _first_cells(table, name):
+        return True  # or another column would be taken for it, unseen
     is_label_list = is_list(kind) and key(name) in LABEL_NAMES[:2]
     if pa.types.is_temporal(kind) or (pa.types.is_nested(kind) and not is_label_list):
         return False

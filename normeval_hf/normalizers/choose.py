@@ -89,18 +89,18 @@ class Chooser:
         return sorted(chosen, key=lambda pipeline: pipeline.name != baseline)
 
     def completed(
-        self, chosen: list[Pipeline], default: bool, metrics: list[str]
+        self, chosen: list[Pipeline], default: bool, inputs_used: set[str]
     ) -> list[Pipeline]:
         """Gold lemmas add the unchanged text; labels add a repaired stemmer to the default run."""
         names = [pipeline.name for pipeline in chosen]
         labels = self._corpus.labels if self._corpus else None
-        if default and "mpd" in metrics and labels and not labels.unfit:
+        if default and "labels" in inputs_used and labels and not labels.unfit:
             wanted = [f"{stemmer}+repair" for stemmer in REPAIRED if stemmer in names]
             repaired = [self.pipeline(spec) for spec in wanted if spec not in names]
             *tools, control = chosen
             chosen = [*tools, *repaired, control]
         has_unchanged = "none" in names or any(not pipeline.steps for pipeline in chosen)
-        if "paice" in metrics and not has_unchanged:
+        if "lemmas" in inputs_used and not has_unchanged:
             chosen = [*chosen, Pipeline("none", ())]
         return chosen
 

@@ -134,6 +134,11 @@ class Panel:
         ]
 
     @property
+    def inputs_used(self) -> set[str]:
+        """Of the corpus's labels, lemmas and queries."""
+        return {scorer.needs for scorer in self.metrics.values() if scorer.needs}
+
+    @property
     def tokenizer_name(self) -> str:
         tokenizer = self.options.tokenizer
         return tokenizer if isinstance(tokenizer, str) else name_of(tokenizer)

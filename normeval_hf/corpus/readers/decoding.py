@@ -59,7 +59,11 @@ def open_text(
             # UTF-16 without its mark can be valid UTF-8, with a zero between the letters.
             start = file.peek(200)[:200].decode(encoding.name, "ignore")
             if len(list(filter(None, start.split("\0")))) > _MOST_ZEROS:
-                raise InputError(f"{path} is not {encoding.name} text: it has zero bytes.", _REMEDY)
+                raise InputError(
+                    f"{path} is not {encoding.name} text. It looks like UTF-16 without a "
+                    "byte-order mark. Save it as UTF-8.",
+                    Remedy("For a corpus you can also use {option}.", "encoding", "utf-16-le"),
+                )
             yield TextIOWrapper(file, encoding.name, newline=newline)
         except UnicodeError as error:
             raise InputError(
@@ -89,6 +93,11 @@ def _encoding(start: bytes, stated: str | None) -> Encoding:
     # Writing in utf-8-sig would add a mark that this file does not have.
     if stated is None or codecs.lookup(stated).name in ("utf-8", "utf-8-sig"):
         return Encoding("UTF-8", b"")
+    if codecs.lookup(stated).name in ("utf-16", "utf-32"):
+        raise InputError(
+            f"The file has no byte-order mark, so {stated} is not enough. Give the byte order "
+            f"too, as in {stated}-le."
+        )
     return Encoding(stated, b"")
 
 

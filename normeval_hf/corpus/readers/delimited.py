@@ -35,7 +35,7 @@ class Delimited(TextFile):
         self.column_names = self._grid.names
         self._lines_by_long_row: dict[int, int] = {}
         self.format = Format(
-            "TSV" if separator == "\t" else "CSV",
+            {"\t": "TSV", " ": "a table"}.get(separator, "CSV"),
             self.encoding.name,
             separator=separator if self._grid.width > 1 else None,
             header=self._grid.header_row,
@@ -96,7 +96,7 @@ class Delimited(TextFile):
             longest = max(long, key=long.__getitem__)
             notices.append(
                 f"{self.path.name} has {counted(len(long), 'row')} with a quoted cell of several "
-                f"lines; the longest, row {longest}, has {long[longest]}. If those lines are rows, "
+                f"lines; the longest, row {longest}, has {long[longest]} lines. If they are rows, "
                 "remove the quote that opens them."
             )
         return notices

@@ -10,6 +10,7 @@ from typing import Any
 from normeval_hf.core.escaping import without_new_formula
 from normeval_hf.corpus.columns import MAX_ROW_BYTES
 from normeval_hf.corpus.headings import key
+from normeval_hf.corpus.readers.table_file import WouldLose
 
 SEPARATORS = "\t;,|"  # of two that fit equally well, the earlier is less likely to be in a text
 NO_SEPARATOR = "\x1f"  # for a CSV file of one column, in which commas are text
@@ -54,7 +55,12 @@ class Dialect:
             return _quoted(text.replace("\n", "\r\n") if "\r\n" in old else text)
         if is_alone and not text.strip() and not self.quotes_are_text:
             return _quoted(text)  # other programs skip an empty line
-        if self.separator == "\t":
+        if self.separator == " " and len(text.split()) != 1:
+            raise WouldLose(
+                f"{old!r} becomes {text!r}, and between spaces a cell must be one word. Save the "
+                "file with tabs between its columns."
+            )
+        if self.separator in "\t ":
             return _bare(text, old)
         if self.separator == NO_SEPARATOR:
             needs_quotes = "," in text and "," not in old
@@ -102,7 +108,7 @@ def names_columns(line: str, separator: str, known_names: set[str]) -> bool:
 
 def share_cut_alike(lines: list[str], separator: str) -> float:
     """The share of the rows that have the most usual number of cells, of two or more."""
-    dialect = Dialect(separator, quotes_are_text=separator == "\t")
+    dialect = Dialect(separator, quotes_are_text=separator in "\t ")
     try:
         widths = Counter(map(len, dialect.reader(lines, strict=False)))
     except csv.Error:
@@ -117,7 +123,7 @@ def dialect_of(separator: str, lines: Iterable[str]) -> Dialect:
     Only the whole file can tell which it is.
     """
     if separator != "\t":
-        return Dialect(separator)
+        return Dialect(separator, quotes_are_text=separator == " ")
     lines_by_tabs: Counter[int] = Counter()
 
     def counted_lines() -> Iterator[str]:

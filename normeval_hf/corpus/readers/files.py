@@ -28,9 +28,11 @@ TABLE_SUFFIXES = (*SUFFIXES[:-1], ".tab", ".xlsm", ".ndjson")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _UNREAD_SUFFIXES = (
-    ".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".arff", ".arrow", ".png", ".jpg",
-    ".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz",
+    ".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".arff", ".xml", ".arrow",
+    ".png", ".jpg", ".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz",
 )  # fmt: skip
+_JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*').fullmatch
+_LEAST_WORD_LINES = 20
 _SUFFIX_BY_START = {
     rb'\s*(\{\s*"|\[\s*[{"])': ".json",
     rb"# (newdoc|sent_id|text =|global)": ".conllu",
@@ -55,6 +57,8 @@ def open_table(path: Path, hints: Hints) -> TableFile:
         return Treebank(path, hints)
     with open_text(path, hints.encoding) as file:
         lines = list(islice(file, HEAD_ROWS))
+    if lines and _JSON_OBJECT(lines[0]):
+        return JsonRows(path, hints)
     if is_fasttext(lines):
         return FastText(path, hints)
     if separator := _separator(lines, suffix, hints):
@@ -80,6 +84,8 @@ def applicable(hints: Hints, path: Path) -> Hints:
 
 
 def _check(path: Path, hints: Hints) -> None:
+    if str(path) == "-":
+        raise InputError("Standard input cannot be used here. Save it as a file.")
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     suffix = suffix_of(path)
@@ -100,20 +106,31 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
     known = known_names(hints.names)
     if suffix == ".csv":
         return dialect.find_separator(lines, dialect.SEPARATORS, known) or dialect.NO_SEPARATOR
-    lines = [line for line in lines if line.strip()]
+    rows = [line for line in lines if line.strip()]
     # A tab that only indents or ends a line separates nothing.
-    if sum("\t" in line.strip() for line in lines) > len(lines) / 2:
+    if sum("\t" in row.strip() for row in rows) > len(rows) / 2:
         return "\t"
-    separator = dialect.find_separator(lines, "\t;,", known)
-    if suffix in (".tsv", ".tab") or hints.header or hints.is_table:
+    separator = dialect.find_separator(rows, "\t;,", known)
+    if suffix in (".tsv", ".tab") or hints.header:
         return separator or "\t"
-    has_header = (
-        separator is not None
-        and hints.header is None
-        and dialect.names_columns(lines[0], separator, known)
-        and dialect.share_cut_alike(lines, separator) > 0.5
-    )
-    return separator if has_header else None
+    if separator and (hints.is_table or _shows_columns(rows, separator, known)):
+        return separator
+    # As CoNLL has it: a word and its tags on each line, and an empty line after each sentence.
+    has_sentences = _LEAST_WORD_LINES <= len(rows) < len(lines)
+    if (hints.is_table or has_sentences) and dialect.share_cut_alike(rows, " ") == 1:
+        return " "
+    return None
+
+
+def _shows_columns(rows: list[str], separator: str, known_names: set[str]) -> bool:
+    """By a header, or by a label at one end of each row. In prose, a space follows a comma."""
+    share = dialect.share_cut_alike(rows, separator)
+    if dialect.names_columns(rows[0], separator, known_names):
+        return share > 0.5
+    has_label = re.compile(
+        rf"^[^\s{separator}]+{separator}\S|\S{separator}[^\s{separator}]+$"
+    ).search
+    return len(rows) > 1 and min(share, sum(map(bool, map(has_label, rows))) / len(rows)) >= 0.9
 
 
 @contextmanager

@@ -31,8 +31,12 @@ class Grid:
         self.rows_above = self._start.row + self._start.is_header  # titles and the header
         widths = Counter(len(row) for row in head[self._start.row :] if filled(row))
         self.width = len(self._header) if self._header else widths.most_common(1)[0][0]
+        names = list(self._header or [""] * self.width)
+        if self._header and _has_row_names(head[self.rows_above :], self.width):
+            names.insert(0, "")
+            self.width += 1
         check_size(source, self.width)
-        self.names = distinct_names(self._header or [""] * self.width)
+        self.names = distinct_names(names)
         self._rows = self._cells = 0
         self._short_rows: list[int] = []
         self._repeated_headers: list[int] = []
@@ -107,6 +111,12 @@ def _start(head: list[Row], source: str, hints: Hints) -> Start:
     if hints.header > len(head) or not filled(head[hints.header - 1]):
         raise InputError(f"Row {hints.header} of {source} is empty, so it cannot be the header.")
     return Start(hints.header - 1, is_header=True, is_guess=False)
+
+
+def _has_row_names(rows: list[Row], names: int) -> bool:
+    """R numbers the rows in a first column, and leaves that column out of the header."""
+    rows = list(filter(filled, rows))
+    return bool(rows) and all(len(row) == names + 1 and row[0].isdecimal() for row in rows)
 
 
 def without_empty_end(tables: list[pa.Table]) -> pa.Table:

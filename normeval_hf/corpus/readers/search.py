@@ -31,7 +31,7 @@ class SearchFolder:
 
     @classmethod
     def find(cls, folder: Path) -> "SearchFolder | None":
-        passages = _files(folder, r"(corpus|collection)\.[a-z]+(\.gz)?", "corpus|collection")
+        passages = _files(folder, r"(corpus|collection)\.[a-z]+(\.gz)?", ".*corpus.*|collection")
         queries = _files(folder, r"(queries|topics?)[-_.].*", "queries|topics")
         judgments = _files(folder, r".*qrels.*", "qrels")
         if not passages or not queries:
@@ -51,7 +51,8 @@ class SearchFolder:
         if judgments_file is None:
             known = ", ".join(path.name for path in self.judgments) or "none"
             raise InputError(
-                f"{self.path} has no qrels/{split or 'test'}.tsv. Its judgments: {known}."
+                f"{self.path} has no qrels/{split or 'test'}.tsv. Its judgments: {known}.",
+                Remedy("To use one of those, name its split with {option}.", "split"),
             )
         passages = _texts_by_id(self.passages, hints)
         queries = _texts_by_id([self._queries_file(split)], hints)
@@ -105,7 +106,7 @@ class SearchFolder:
 def is_passages_or_queries(path: Path) -> bool:
     path = path.absolute()
     for entry in (path, path.parent):  # it stands in the search folder, or in a subfolder
-        if re.match("corpus|collection|queries|topic", entry.name):
+        if re.search("corpus|collection|queries|topic", entry.name):
             folder = SearchFolder.find(entry.parent)
             if folder and path in (*folder.passages, *folder.queries):
                 return True
@@ -156,7 +157,10 @@ def _texts_by_id(paths: list[Path], hints: Hints) -> dict[str, str]:
             if (column := first_called(sheet.table, names))
         }
         if not columns.keys() >= {"id", "text"}:
-            raise InputError(f"{path} needs an _id and a text. It has: {listed(sheet.table)}.")
+            raise InputError(
+                f"{path} needs the columns _id and text, and may have title. Its columns are: "
+                f"{listed(sheet.table)}. Name them in a header, or as keys."
+            )
         ids = map(label_name, sheet.table[columns["id"]].to_pylist())
         rows = zip(ids, titled_texts(sheet.table, columns).to_pylist(), strict=True)
         for number, (name, text) in enumerate(rows, 1):

@@ -21,6 +21,7 @@ from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, check
 from normeval_hf.corpus.reading import Format, Hints
 
 MAX_UNPACKED_BYTES = 1_000_000_000
+_SETTINGS = "xl/workbook.xml"
 _BLOCK_CELLS = 200_000
 
 
@@ -38,6 +39,11 @@ class Workbook(TableFile):
             head = head_of(_text_rows(self._sheet), hints)
         if len(sheets) > 1 and hints.sheet is None:
             self._notices.append(f"Read the sheet {self._sheet.title!r} of {len(sheets)}.")
+        if _has_uncomputed_formulas(path, self._sheet._worksheet_path):
+            self._notices.append(
+                f"{path.name} was written by a program that does not compute formulas, so their "
+                "cells may read as empty or 0. If you need them, open and save it in a spreadsheet."
+            )
         width = max(map(len, head), default=0)
         self._grid = Grid([_padded(row, width) for row in head], path.name, hints)
         self.format = Format(
@@ -120,6 +126,13 @@ def _opened(path: Path) -> Any:
         raise InputError(f"{path} unpacks to over the limit of 1 GB. Save it as CSV or Parquet.")
     with _reading(path):
         return openpyxl.load_workbook(path, read_only=True, data_only=True)
+
+
+def _has_uncomputed_formulas(path: Path, sheet_part: str) -> bool:
+    """openpyxl and XlsxWriter ask the spreadsheet to compute everything when it opens the file."""
+    with _reading(path), zipfile.ZipFile(path) as archive:
+        settings = archive.read(_SETTINGS) if _SETTINGS in archive.namelist() else b""
+        return b'fullCalcOnLoad="1"' in settings and b"</f>" in archive.read(sheet_part)
 
 
 def _value_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
