@@ -23,10 +23,14 @@ def check_words(side: TokenizedTexts, rows: np.ndarray | None = None) -> None:
         raise InputError("The original texts have no words: every row is empty or punctuation.")
     if not side.lexicon.tokenizer.in_place:
         return
-    words, letters = pa.array(side.lexicon.words), counts * side.lexicon.each(len)
+    words = pa.array(side.lexicon.words)
+    letters = counts * side.lexicon.each(len)
     for name, (script, longest_mean) in _UNSPACED.items():
-        ours = pc.match_substring_regex(words, script).to_numpy(zero_copy_only=False)
-        if letters[ours].sum() > max(_SHARE * letters.sum(), longest_mean * counts[ours].sum()):
+        in_script = pc.match_substring_regex(words, script).to_numpy(zero_copy_only=False)
+        script_letters = letters[in_script].sum()
+        is_common = script_letters > _SHARE * letters.sum()
+        words_too_long = script_letters > longest_mean * counts[in_script].sum()
+        if is_common and words_too_long:
             first = int(np.argmax(pc.match_substring_regex(side.texts, script).to_numpy()))
             row = first if rows is None else int(rows[first])
             raise InputError(

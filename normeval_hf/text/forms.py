@@ -28,5 +28,7 @@ class WordForms:
     def usual(self) -> "WordForms":
         """Each word's most frequent link, in code-point order of the words."""
         ranks = self.lexicon.ranks()
+        # The last key sorts first. Among equally frequent links, a form wins over an erasure.
         order = np.lexsort((ranks[self.form], self.form == NOTHING, -self.count, ranks[self.word]))
-        return self.where(order[np.diff(self.word[order], prepend=-1) != 0])
+        first_of_word = np.diff(self.word[order], prepend=-1) != 0
+        return self.where(order[first_of_word])

@@ -24,7 +24,8 @@ class Lexicon:
         self.ids: dict[str, int] = {"": NOTHING}
         # A chunk is a stretch of text between spaces. Each distinct one is tokenized once.
         self.chunks: dict[str, int] = {}
-        self._chunk_starts, self._chunk_words = array("q", [0]), array("i")
+        self._chunk_words = array("i")  # the word ids of all chunks, end to end
+        self._chunk_starts = array("q", [0])
         self._properties: dict[Callable[[str], int], np.ndarray] = {}
         self._ranks = np.zeros(0, np.int64)
         self._base: Lexicon | None = None
@@ -32,8 +33,11 @@ class Lexicon:
     def extension(self) -> "Lexicon":
         """A lexicon with the same ids, which can grow while this one stays as it is."""
         twin = Lexicon(self.tokenizer)
-        twin.words, twin.ids, twin.chunks = self.words[:], self.ids.copy(), self.chunks.copy()
-        twin._chunk_starts, twin._chunk_words = self._chunk_starts[:], self._chunk_words[:]
+        twin.words = self.words.copy()
+        twin.ids = self.ids.copy()
+        twin.chunks = self.chunks.copy()
+        twin._chunk_words = self._chunk_words[:]
+        twin._chunk_starts = self._chunk_starts[:]
         twin._base = self
         return twin
 
@@ -44,7 +48,8 @@ class Lexicon:
         known = self.ids.get(word)
         if known is None:
             _check_length(word)
-            known = self.ids[word] = len(self.words)
+            known = len(self.words)
+            self.ids[word] = known
             self.words.append(word)
         return known
 
@@ -56,18 +61,21 @@ class Lexicon:
         return list(map(self.id, self.tokenizer.words(text)))
 
     def read_chunks(self, chunks: list[str]) -> np.ndarray:
-        """The number of each of these chunks."""
+        """The number of each of these chunks. New ones are tokenized and added."""
+        # Here and in `_all_ids`, map and its kin keep the loops out of Python.
         numbers = np.fromiter(map(self.chunks.get, chunks, repeat(-1)), np.int64, len(chunks))
-        unknown = list(compress(chunks, (numbers < 0).tolist()))
+        is_unknown = numbers < 0
+        unknown = list(compress(chunks, is_unknown.tolist()))
         if new := list(dict.fromkeys(unknown)):
             words, sizes = self.tokenizer.words_in_chunks(new)
             self._chunk_starts.extend((len(self._chunk_words) + np.cumsum(sizes)).tolist())
             self._chunk_words.extend(self._all_ids(words))
             self.chunks.update(zip(new, count(len(self.chunks))))
-            numbers[numbers < 0] = list(map(self.chunks.__getitem__, unknown))
+            numbers[is_unknown] = list(map(self.chunks.__getitem__, unknown))
         return numbers
 
     def _all_ids(self, words: list[str]) -> Iterator[int]:
+        """As `id` of each word, but in bulk."""
         if new := list(filterfalse(self.ids.__contains__, dict.fromkeys(words))):
             _check_length(max(new, key=len))
             self.ids.update(zip(new, count(len(self.words))))
@@ -75,6 +83,7 @@ class Lexicon:
         return map(self.ids.__getitem__, words)
 
     def chunk_words(self) -> Rows:
+        """A row of word ids for each chunk."""
         return Rows(np.array(self._chunk_words), np.array(self._chunk_starts))
 
     def spell(self, ids: np.ndarray) -> list[str]:
@@ -87,7 +96,8 @@ class Lexicon:
             known = self._base.each(measure) if self._base else np.zeros(0, np.int64)
         if len(known) < len(self):
             new = np.fromiter(map(measure, self.words[len(known) :]), np.int64)
-            known = self._properties[measure] = np.concatenate([known, new])
+            known = np.concatenate([known, new])
+            self._properties[measure] = known
         return known
 
     def ranks(self) -> np.ndarray:

@@ -17,7 +17,8 @@ class WordStage:
     """Puts forms in the place of words, and asks for each distinct spelling once."""
 
     def __init__(self, forms_of: Stage, tokenizer: Tokenizer) -> None:
-        self._forms_of, self._tokenizer = forms_of, tokenizer
+        self._forms_of = forms_of
+        self._tokenizer = tokenizer
         self._forms: dict[str, str] = {}
 
     def __len__(self) -> int:
@@ -39,6 +40,7 @@ class WordStage:
             rows = list(map(self._tokenizer.spellings, texts))
             self._learn(chain.from_iterable(rows))
             return [" ".join(filter(None, map(forms.__getitem__, row))) for row in rows]
+        # A text is usually one chunk, and often a word whose form is known already.
         self._learn(word for text in texts if text not in forms for word in words_of(text))
         return [
             forms[text] if text in forms else WORD.sub(lambda word: forms[word[0]], text)
@@ -50,8 +52,11 @@ class Rewriter:
     """Steps that need no context. `of_words` is given if they change nothing but words."""
 
     def __init__(self, stage: Stage, tokenizer: Tokenizer, of_words: Stage | None) -> None:
-        self._stage, self._tokenizer, self._chunks = stage, tokenizer, dict[str, str]()
-        self.by_word, self.of_words = of_words is not None, of_words or self.of_chunks
+        self._stage = stage
+        self._tokenizer = tokenizer
+        self._chunks: dict[str, str] = {}  # what each chunk seen so far became
+        self.by_word = of_words is not None
+        self.of_words = of_words or self.of_chunks
 
     @property
     def known_chunks(self) -> int:
@@ -59,7 +64,8 @@ class Rewriter:
 
     def of_chunks(self, chunks: list[str]) -> list[str]:
         new = [chunk for chunk in dict.fromkeys(chunks) if chunk not in self._chunks]
-        self._chunks.update(zip(new, (one.strip(" ") for one in self._stage(new)), strict=True))
+        rewritten = (chunk.strip(" ") for chunk in self._stage(new))
+        self._chunks.update(zip(new, rewritten, strict=True))
         return list(map(self._chunks.__getitem__, chunks))
 
     def rewrite(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -71,12 +77,13 @@ class Rewriter:
             return pa.array(self._stage(texts.to_pylist()), pa.large_string())
         rows = pc.split_pattern(texts, " ")
         coded = pc.dictionary_encode(rows.values)
-        done = pa.array(self.of_chunks(coded.dictionary.to_pylist()), pa.large_string())
+        rewritten = pa.array(self.of_chunks(coded.dictionary.to_pylist()), pa.large_string())
+
         # A chunk that is emptied takes its space with it.
-        stays = pc.binary_length(done).to_numpy() > 0
-        if self._tokenizer.in_place:
+        stays = pc.binary_length(rewritten).to_numpy() > 0
+        if self._tokenizer.in_place:  # a chunk that was empty before stands for a double space
             stays |= pc.binary_length(coded.dictionary).to_numpy() == 0
         kept = stays[coded.indices.to_numpy()]
         offsets = np.concatenate([[0], kept.cumsum()])[rows.offsets.to_numpy()]
-        chunks = pa.LargeListArray.from_arrays(offsets, done.take(coded.indices.filter(kept)))
+        chunks = pa.LargeListArray.from_arrays(offsets, rewritten.take(coded.indices.filter(kept)))
         return pc.binary_join(chunks, pa.scalar(" ", pa.large_string()))

@@ -1,4 +1,4 @@
-"""Rows of word ids, flat."""
+"""Rows of ids of any length, stored as one flat array and the offset of each row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,20 +53,30 @@ class Rows:
 
     def expand(self, table: "Rows") -> "Rows":
         """Each id replaced by the ids, none or several, in that row of the table."""
-        starts, values, sizes = table.offsets, table.ids, table.lengths
-        first = np.append(values, np.int32(0))[starts[:-1]]
-        ids = first.take(self.ids)
-        # Nearly every chunk is one word, so only the exceptions are spliced.
-        odd = np.flatnonzero((sizes != 1).take(self.ids))
-        if not len(odd):
+        # Nearly every chunk is one word. So each id is first replaced by the first id of its row
+        # in the table, and then only the exceptions are spliced in.
+        first_ids = np.append(table.ids, np.int32(0))[table.offsets[:-1]]  # the last may be empty
+        ids = first_ids.take(self.ids)
+        exceptions = np.flatnonzero((table.lengths != 1).take(self.ids))
+        if not len(exceptions):
             return Rows(ids, self.offsets)
-        odd_sizes = sizes[self.ids[odd]]
+
+        # Make room for each exception's ids. That shifts all that comes after it.
+        table_rows = self.ids[exceptions]
+        sizes = table.lengths[table_rows]
         repeats = np.ones(len(ids), np.int32)
-        repeats[odd] = odd_sizes
+        repeats[exceptions] = sizes
         ids = np.repeat(ids, repeats)
-        shifts = np.concatenate([[0], (odd_sizes - 1).cumsum()])
-        within = np.arange(odd_sizes.sum()) - np.repeat(odd_sizes.cumsum() - odd_sizes, odd_sizes)
-        ids[np.repeat(odd + shifts[:-1], odd_sizes) + within] = values[
-            np.repeat(starts[self.ids[odd]], odd_sizes) + within
-        ]
-        return Rows(ids, self.offsets + shifts[np.searchsorted(odd, self.offsets)])
+        shifts = np.concatenate([[0], (sizes - 1).cumsum()])
+
+        places = places_in_runs(sizes)
+        sources = np.repeat(table.offsets[table_rows], sizes) + places
+        targets = np.repeat(exceptions + shifts[:-1], sizes) + places
+        ids[targets] = table.ids[sources]
+        return Rows(ids, self.offsets + shifts[np.searchsorted(exceptions, self.offsets)])
+
+
+def places_in_runs(lengths: np.ndarray) -> np.ndarray:
+    """Counts from 0 within each run: the lengths 2 and 3 give 0, 1, 0, 1, 2."""
+    starts = lengths.cumsum() - lengths
+    return np.arange(lengths.sum()) - np.repeat(starts, lengths)

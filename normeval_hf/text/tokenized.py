@@ -1,4 +1,8 @@
-"""Texts as rows of word ids, read in batches whose counts merge."""
+"""Texts as rows of word ids, read in batches whose counts merge.
+
+A chunk is a stretch of text between spaces. Arrow cuts a batch into chunks and numbers the distinct
+ones, so Python tokenizes each distinct chunk only once.
+"""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -6,6 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain, compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +27,13 @@ _READ_AHEAD = 3
 Bounds = list[tuple[int, int]]
 
 
+class _ChunkedBatch(NamedTuple):
+    chunk_numbers: np.ndarray  # the lexicon's number for each distinct chunk of the batch
+    rows: Rows  # of indices into `chunk_numbers`
+
+
 class Tokenized(ABC):
-    lexicon: Lexicon  # its own, which does not grow once the texts are read
+    lexicon: Lexicon  # not shared, and it does not grow once the texts are read
     counts: np.ndarray  # how often each word of the lexicon occurs
     bounds: Bounds  # the rows of each batch
 
@@ -39,15 +49,21 @@ class Tokenized(ABC):
         """The stretches of text between spaces, each at least once."""
 
     @property
+    def row_count(self) -> int:
+        _, stop = self.bounds[-1]
+        return stop
+
+    @property
     def vocabulary(self) -> int:
         return int(np.count_nonzero(self.counts))
 
     def same_text(self, other: "Tokenized") -> bool:
+        # The first row is compared alone, because it usually settles the matter.
         parts = (np.arange(start, stop) for start, stop in [(0, 1), *self.bounds])
         return all(self.texts_at(rows) == other.texts_at(rows) for rows in parts)
 
     def words_at(self, rows: np.ndarray) -> Rows:
-        wanted = np.zeros(self.bounds[-1][1], bool)
+        wanted = np.zeros(self.row_count, bool)
         wanted[rows] = True
         parts = []
         for (start, stop), batch in zip(self.bounds, self.batches(), strict=True):
@@ -61,6 +77,7 @@ class Tokenized(ABC):
         """A number per row, equal for rows with the same words, whatever the row order."""
         parts = []
         for batch in self.batches():
+            # The sum of each row's word hashes, from a running sum.
             sums = np.concatenate([[0], self.lexicon.each(stable_hash)[batch.ids].cumsum()])
             parts.append(np.diff(sums[batch.offsets]))
         return np.concatenate(parts)
@@ -69,50 +86,54 @@ class Tokenized(ABC):
 class TokenizedTexts(Tokenized):
     def __init__(self, texts: pa.ChunkedArray, known: Lexicon, bounds: Bounds | None = None):
         """The words of `known` keep their ids. Parallel texts share their `bounds`."""
-        self.texts, self.lexicon = texts, known.extension()
+        self.texts = texts
+        self.lexicon = known.extension()
         self.bounds = bounds or batch_bounds(texts)
-        self._kept: list[tuple[np.ndarray, Rows]] = []
+        # The first batches stay in memory: as chunks, and as words once those are asked for.
+        self._kept_chunks: list[_ChunkedBatch] = []
         self._kept_words: list[Rows] = []
         self.chunk_counts = np.zeros(0, np.int64)
-        for numbers, batch in track(self._read(0), "counting words", len(self.bounds)):
+        for batch in track(self._read(0), "counting words", len(self.bounds)):
+            counts = np.bincount(batch.rows.ids, minlength=len(batch.chunk_numbers))
             self.chunk_counts = padded(self.chunk_counts, len(self.lexicon.chunks))
-            self.chunk_counts[numbers] += np.bincount(batch.ids, minlength=len(numbers))
+            self.chunk_counts[batch.chunk_numbers] += counts
             if self.chunk_counts.sum() <= _KEPT_WORDS:
-                self._kept.append((numbers, batch))
+                self._kept_chunks.append(batch)
         self._chunk_words = self.lexicon.chunk_words()
         self.counts = self._chunk_words.counts(self.chunk_counts, len(self.lexicon))
 
     def batches(self) -> Iterator[Rows]:
-        done = list(self._kept_words)
-        yield from done
-        for at, batch in enumerate(self.expanded(self._chunk_words, len(done)), len(done)):
-            if at == len(self._kept_words) < len(self._kept):
+        kept = list(self._kept_words)  # a copy, as another reader may add to it meanwhile
+        yield from kept
+        for number, batch in enumerate(self.expanded(self._chunk_words, len(kept)), len(kept)):
+            if number == len(self._kept_words) and number < len(self._kept_chunks):
                 self._kept_words.append(batch)
             yield batch
 
     def expanded(self, table: Rows, first: int = 0) -> Iterator[Rows]:
-        """The batches, with each chunk replaced by its row of the table."""
-        for numbers, batch in chain(self._kept[first:], self._read(max(first, len(self._kept)))):
-            yield batch.expand(table.take(numbers))
+        """The batches from `first` on, with each chunk replaced by its row of the table."""
+        read_again = self._read(max(first, len(self._kept_chunks)))
+        for batch in chain(self._kept_chunks[first:], read_again):
+            yield batch.rows.expand(table.take(batch.chunk_numbers))
 
     @cached_property
     def spellings(self) -> tuple[list[str], np.ndarray, Rows]:
         """The distinct words as written, the id of each, and which of them each chunk has."""
-        tokenizer, chunks = self.lexicon.tokenizer, self.lexicon.chunks
-        cut = (
-            ([chunk] for chunk in chunks)
-            if callable(tokenizer.rule)
-            else map(tokenizer.spellings, chunks)
-        )
-        coded = pc.dictionary_encode(pa.array(chain.from_iterable(cut), pa.large_string()))
+        tokenizer = self.lexicon.tokenizer
+        written: Iterator[str]
+        if callable(tokenizer.rule):  # a function's tokens are the chunks
+            written = iter(self.lexicon.chunks)
+        else:
+            written = chain.from_iterable(map(tokenizer.spellings, self.lexicon.chunks))
+        coded = pc.dictionary_encode(pa.array(written, pa.large_string()))
         in_chunks = Rows(coded.indices.to_numpy(), self._chunk_words.offsets)
         word_ids = np.zeros(len(coded.dictionary), np.int64)
         word_ids[in_chunks.ids] = self._chunk_words.ids
         return coded.dictionary.to_pylist(), word_ids, in_chunks
 
-    def _read(self, first: int) -> Iterator[tuple[np.ndarray, Rows]]:
+    def _read(self, first: int) -> Iterator[_ChunkedBatch]:
         for chunks, rows in self._cut_ahead(self.bounds[first:]):
-            yield self.lexicon.read_chunks(chunks), rows
+            yield _ChunkedBatch(self.lexicon.read_chunks(chunks), rows)
 
     def _cut_ahead(self, bounds: Bounds) -> Iterator[tuple[list[str], Rows]]:
         if len(bounds) < 2 or callable(self.lexicon.tokenizer.rule):
@@ -130,7 +151,8 @@ class TokenizedTexts(Tokenized):
 
     def _cut(self, bound: tuple[int, int]) -> tuple[list[str], Rows]:
         """A batch's distinct chunks, and its rows as indices into them."""
-        texts = self.texts[bound[0] : bound[1]]
+        start, stop = bound
+        texts = self.texts[start:stop]
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
         if callable(self.lexicon.tokenizer.rule):
             tokens = list(map(self.lexicon.tokenizer.spellings, texts.to_pylist()))
@@ -158,6 +180,7 @@ def padded(values: np.ndarray, size: int) -> np.ndarray:
 
 
 def batch_bounds(texts: pa.ChunkedArray) -> Bounds:
+    """The first row of each batch of about BATCH_BYTES, and the row after its last."""
     if not len(texts):
         return []
     ends = (pc.binary_length(texts).to_numpy() + 1).cumsum()

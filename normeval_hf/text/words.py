@@ -11,6 +11,7 @@ from normeval_hf.core.options import Options
 from normeval_hf.languages import language_of
 
 _LETTER = r"[\p{L}\p{M}\p{Nd}\u055a-\u055c\u055e\u05f3]"  # with Armenian's and Hebrew's signs
+# The soft hyphen, joiners, direction marks and their like.
 _UNSEEN = "\u00ad\u061c\u180e\u200c-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff"
 _ALPHABETIC = r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}]"
 # The marks that stay inside a word are those of Unicode's word rules (UAX #29), and 11:00's colon.
@@ -21,15 +22,18 @@ _INSIDE = (
     r'|"(?<=\p{WB=Hebrew_Letter}.)(?=\p{WB=Hebrew_Letter})'
 )
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0e\ufe0f\U000e0020-\U000e007f]*"
+# A URL, an email address, or an @mention.
 NOT_A_WORD = (
     r"(?i:https?://|ftp://|www\.)\S+"
     r"|[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+"
     rf"|(?<!{_LETTER})@(?:{_LETTER}|_)+"
 )
+# An emoji (a joined sequence, a flag or a keycap), or letters with the marks inside them.
 _WORD = (
     rf"{_PICTURE}(?:\u200d{_PICTURE})*|\p{{Regional_Indicator}}{{2}}|[#*]\ufe0f?\u20e3"
     rf"|(?![\ufe0e\ufe0f]){_LETTER}+(?:(?:{_INSIDE}){_LETTER}+)*[\u200c\u200d]*"
 )
+# (*SKIP)(*FAIL) passes over all that NOT_A_WORD matched.
 # No match crosses white space, so a text can be cut at spaces and each distinct chunk read once.
 WORD = regex.compile(rf"(?:{NOT_A_WORD})(*SKIP)(*FAIL)|{_WORD}")
 _EXACT = regex.compile(rf"{NOT_A_WORD}|{_WORD}|\S")
@@ -65,13 +69,10 @@ class Tokenizer:
             return _SPELLINGS[self.rule](text)
         try:
             tokens = self.rule(text)
-            if (
-                isinstance(tokens, str)
-                or not isinstance(tokens, Iterable)
-                or hasattr(tokens, "keys")
-            ):
+            is_mapping = hasattr(tokens, "keys")  # as a transformers tokenizer returns
+            if isinstance(tokens, str) or is_mapping or not isinstance(tokens, Iterable):
                 raise TypeError(f"it returned {type(tokens).__name__}, not a list of strings")
-            return [token for token in tokens if str.strip(token)]
+            return [token for token in tokens if str.strip(token)]  # raises for a non-string
         except Exception as error:
             raise InputError(f"tokenizer failed on {text[:60]!r}: {cause(error)}.") from error
 
@@ -84,11 +85,15 @@ class Tokenizer:
         """All their words, and how many each has. A function's tokens are words already."""
         if callable(self.rule):
             return chunks, [1] * len(chunks)
-        words, sizes = list[str](), []
-        for own in map(_SPELLINGS[self.rule], chunks):  # kept, so many lists would set off the GC
-            words += own
-            sizes.append(len(own))
-        return list(map(self.fold, words)) if self.folds else words, sizes
+        words: list[str] = []
+        sizes = []
+        # One flat list, because a list for each chunk would set off the garbage collector.
+        for chunk_words in map(_SPELLINGS[self.rule], chunks):
+            words += chunk_words
+            sizes.append(len(chunk_words))
+        if self.folds:
+            words = list(map(self.fold, words))
+        return words, sizes
 
     def fold(self, word: str) -> str:
         """Only for telling which words are the same; no tool is given a folded word."""

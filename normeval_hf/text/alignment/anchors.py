@@ -1,86 +1,125 @@
-"""Cutting rows at the words that took their expected form, which leaves short gaps."""
+"""Cutting rows at the words that took their expected form, which leaves short gaps to solve.
 
-from itertools import chain
+    words      the   cats   were   not   running
+    expected    -    cat    were   not   run
+    forms            cat    be     not   run
+
+An anchor is a word matched with a form that is its expected one: here cats, not and running. The
+anchors of a row are a longest common subsequence of its expected and its actual forms. A gap is
+what lies between two anchors, and is one of three kinds:
+
+- It has no forms, so its words were dropped (the).
+- It has one word and one form, so that word became that form (were: be).
+- Any other gap is open, and is left to `gaps.GapSolver`.
+
+All rows of a batch are handled at once, as one flat array. A position is an index into that array.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
 
 from normeval_hf.text.alignment.gaps import Gap
+from normeval_hf.text.alignment.subsequence import common_positions
 from normeval_hf.text.lexicon import NOTHING
 from normeval_hf.text.rows import Rows
 
-_WINDOW = 4096  # words matched at a time, so that a long row needs no quadratic table
-_ALPHABET = 0xD000  # ids become characters below the surrogates; clashes are weeded out after
+
+class _Anchors(NamedTuple):
+    """The positions of each anchor's word and form. Gap i lies between anchors i and i + 1."""
+
+    words: np.ndarray
+    forms: np.ndarray
+
+    def words_per_gap(self) -> np.ndarray:
+        return np.diff(self.words) - 1
+
+    def forms_per_gap(self) -> np.ndarray:
+        return np.diff(self.forms) - 1
 
 
 def cut(words: Rows, forms: Rows, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Gap]]:
-    """The word and form of each position that needs no search, and the gaps that do."""
-    words, forms = _fenced(words), _fenced(forms)
-    word_at, form_at = _anchors(words, forms, expected)
-    word_ids, form_ids = words.ids, forms.ids
+    """The ids of the words outside open gaps, the form that each took, and the open gaps.
 
-    # An anchor beside a spare form may be one part of a split word (don't: do not).
-    spare_words, spare_forms = np.diff(word_at) - 1, np.diff(form_at) - 1
-    changed = word_ids[word_at] != form_ids[form_at]
-    loose = np.zeros(len(word_at), bool)
-    loose[1:] = spare_forms > spare_words
-    loose[:-1] |= (spare_forms > spare_words) | (changed[:-1] & (spare_forms > 0))
-    loose &= word_ids[word_at] != NOTHING
-    word_at, form_at = word_at[~loose], form_at[~loose]
+    `expected` has the id of each word's expected form, by the word's id.
+    """
+    words = _fenced(words)
+    forms = _fenced(forms)
+    expected_forms = Rows(expected[words.ids], words.offsets)
+    anchors = _Anchors(*common_positions(expected_forms, forms))
+    anchors = _without_possible_splits(anchors, words.ids, forms.ids)
 
-    spare_words, spare_forms = np.diff(word_at) - 1, np.diff(form_at) - 1
-    single = (spare_words == 1) & (spare_forms == 1)
-    hard = (spare_forms > 0) & ~single
-    partners = np.full(len(word_ids), NOTHING, np.int32)
-    partners[word_at] = form_ids[form_at]
-    partners[word_at[:-1][single] + 1] = form_ids[form_at[:-1][single] + 1]
-    plain = (word_ids != NOTHING) & ~np.append(np.repeat(hard, spare_words + 1), False)
-    plain[word_at] = word_ids[word_at] != NOTHING
-    edges = np.column_stack([word_at[:-1] + 1, word_at[1:], form_at[:-1] + 1, form_at[1:]])
-    word_list, form_list = word_ids.tolist(), form_ids.tolist()
-    gaps = [(tuple(word_list[a:b]), tuple(form_list[c:d])) for a, b, c, d in edges[hard].tolist()]
-    return word_ids[plain], partners[plain], gaps
+    words_per_gap = anchors.words_per_gap()
+    forms_per_gap = anchors.forms_per_gap()
+    is_one_to_one = (words_per_gap == 1) & (forms_per_gap == 1)
+    is_open = (forms_per_gap > 0) & ~is_one_to_one
+
+    form_taken = _forms_taken(anchors, is_one_to_one, words.ids, forms.ids)
+    settled = ~_in_open_gap(anchors, words_per_gap, is_open) & (words.ids != NOTHING)
+    open_gaps = _open_gaps(anchors, is_open, words.ids, forms.ids)
+    return words.ids[settled], form_taken[settled], open_gaps
 
 
 def _fenced(rows: Rows) -> Rows:
-    """With NOTHING before each row and after the last, so that no gap crosses rows."""
-    return Rows(np.insert(rows.ids, rows.offsets, NOTHING), rows.offsets + np.arange(len(rows) + 1))
+    """With a fence, the id NOTHING, at the start of each row and after the last row.
+
+    Fences are always anchors, so no gap crosses from one row into the next.
+    """
+    ids = np.insert(rows.ids, rows.offsets, NOTHING)
+    return Rows(ids, rows.offsets + np.arange(len(rows) + 1))
 
 
-def _anchors(words: Rows, forms: Rows, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Positions in a longest common subsequence of expected and actual forms, fences included."""
-    hoped = expected[words.ids]
-    left, right = _characters(hoped), _characters(forms.ids)
-    word_starts, form_starts = words.offsets.tolist(), forms.offsets.tolist()
-    blocks: list[tuple[int, int, int]] = []
-    for row in range(len(words)):
-        a, b = word_starts[row] + 1, form_starts[row] + 1
-        a_end, b_end = word_starts[row + 1], form_starts[row + 1]
-        blocks.append((a - 1, b - 1, 1))
-        while a < a_end and b < b_end:
-            share = _WINDOW / max(a_end - a, b_end - b, _WINDOW)
-            a_size, b_size = round((a_end - a) * share) or 1, round((b_end - b) * share) or 1
-            found = LCSseq.editops(left[a : a + a_size], right[b : b + b_size]).as_matching_blocks()
-            if share == 1:
-                blocks += [(a + block.a, b + block.b, block.size) for block in found]
-                break
-            # The far half of a window may match words that lie beyond it, so it is read again.
-            near = [block for block in found if block.size and block.a <= a_size // 2]
-            blocks += [(a + block.a, b + block.b, block.size) for block in near]
-            if near:
-                a, b = a + near[-1].a + near[-1].size, b + near[-1].b + near[-1].size
-            if not near or near[-1].a + near[-1].size < a_size // 4:
-                a, b = a + a_size // 4 + 1, b + b_size // 4
-    blocks.append((word_starts[-1], form_starts[-1], 1))
-    word_start, form_start, size = (
-        np.fromiter(chain.from_iterable(blocks), np.int64).reshape(-1, 3).T
-    )
-    within = np.arange(size.sum()) - np.repeat(size.cumsum() - size, size)
-    word_at, form_at = np.repeat(word_start, size) + within, np.repeat(form_start, size) + within
-    true = hoped[word_at] == forms.ids[form_at]
-    return word_at[true], form_at[true]
+def _without_possible_splits(
+    anchors: _Anchors, word_ids: np.ndarray, form_ids: np.ndarray
+) -> _Anchors:
+    """An anchor beside a spare form may be only one part of a split word (don't: do not).
+
+    Such an anchor is given up, so that the solver sees the word together with all its parts.
+    """
+    forms_per_gap = anchors.forms_per_gap()
+    has_spare_form = forms_per_gap > anchors.words_per_gap()
+    anchor_words = word_ids[anchors.words]
+    changed = anchor_words != form_ids[anchors.forms]
+
+    doubtful = np.zeros(len(anchor_words), bool)
+    doubtful[1:] = has_spare_form  # the anchor after such a gap
+    doubtful[:-1] |= has_spare_form  # the anchor before it
+    # The rest of a changed word can also hide in the next gap, in the place of a dropped word.
+    doubtful[:-1] |= changed[:-1] & (forms_per_gap > 0)
+
+    kept = ~doubtful | (anchor_words == NOTHING)
+    return _Anchors(anchors.words[kept], anchors.forms[kept])
 
 
-def _characters(ids: np.ndarray) -> str:
-    codes = np.where(ids == NOTHING, 0, ids % _ALPHABET + 1)
-    return codes.astype("<u2").tobytes().decode("utf-16-le")
+def _forms_taken(
+    anchors: _Anchors, is_one_to_one: np.ndarray, word_ids: np.ndarray, form_ids: np.ndarray
+) -> np.ndarray:
+    """By word position: the form of an anchor or of a one-to-one gap, and otherwise NOTHING."""
+    form_taken = np.full(len(word_ids), NOTHING, np.int32)
+    form_taken[anchors.words] = form_ids[anchors.forms]
+    lone_words = anchors.words[:-1][is_one_to_one] + 1
+    lone_forms = anchors.forms[:-1][is_one_to_one] + 1
+    form_taken[lone_words] = form_ids[lone_forms]
+    return form_taken
+
+
+def _in_open_gap(anchors: _Anchors, words_per_gap: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """By word position."""
+    # Each gap's flag covers its words and the anchor before it. The last fence has no gap.
+    inside = np.append(np.repeat(is_open, words_per_gap + 1), False)
+    inside[anchors.words] = False
+    return inside
+
+
+def _open_gaps(
+    anchors: _Anchors, is_open: np.ndarray, word_ids: np.ndarray, form_ids: np.ndarray
+) -> list[Gap]:
+    def contents(ids: np.ndarray, positions: np.ndarray) -> list[tuple[int, ...]]:
+        starts = (positions[:-1][is_open] + 1).tolist()
+        stops = positions[1:][is_open].tolist()
+        id_list = ids.tolist()  # a list is much faster to slice than an array
+        return [tuple(id_list[start:stop]) for start, stop in zip(starts, stops, strict=True)]
+
+    words = contents(word_ids, anchors.words)
+    forms = contents(form_ids, anchors.forms)
+    return list(zip(words, forms, strict=True))

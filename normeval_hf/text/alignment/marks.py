@@ -8,7 +8,7 @@ from normeval_hf.text.alignment.gaps import Word, cheapest
 from normeval_hf.text.words import WORD, Tokenizer
 
 Spans = list[tuple[int, int]]  # of characters
-_SHORT = 400  # words × forms; a longer row is first cut at the words that begin alike
+_SHORT_ROW = 400  # words × forms; a longer row is first cut at the words that begin alike
 
 
 def marks(
@@ -19,40 +19,78 @@ def marks(
     def folded(text: str) -> list[str]:
         return list(map(tokenizer.fold, WORD.findall(text)))
 
-    before, after = folded(original), folded(normalized)
-    sought, made = set(folded(" ".join(words))), folded(form or "")
-    at = [i for i, word in enumerate(before) if word in sought]
-    to = [j for j, word in enumerate(after) if word in made]
-    if not (len(at) == 1 and form is not None and len(to) == len(made)):  # not the only way
+    before = folded(original)
+    after = folded(normalized)
+    sought_words = set(folded(" ".join(words)))
+    sought_form = folded(form or "")
+
+    def is_sought(source: list[str], target: list[str]) -> bool:
+        if form is not None and target != sought_form:
+            return False
+        return not sought_words.isdisjoint(source) if words else source != target
+
+    word_places = [place for place, word in enumerate(before) if word in sought_words]
+    form_places = [place for place, word in enumerate(after) if word in sought_form]
+    # A word and a form that each occur once need no alignment.
+    is_evident = form is not None and len(word_places) == 1 and len(form_places) == len(sought_form)
+    if not is_evident:
         links = [
-            (range(len(before))[sources], range(len(after))[targets])
+            (sources, targets)
             for sources, targets in row_links(before, after, tokenizer)
-            if (sought & {*before[sources]} if words else before[sources] != after[targets])
-            and (form is None or after[targets] == made)
+            if is_sought(before[sources], after[targets])
         ]
-        if links or not words:
-            at, to = (sorted(i for link in links for i in link[side]) for side in (0, 1))
-    old, new = ([match.span() for match in WORD.finditer(text)] for text in (original, normalized))
-    return [old[i] for i in at], [new[j] for j in to]
+        if links or not words:  # otherwise every occurrence is marked
+            word_places = _places_in([sources for sources, _ in links])
+            form_places = _places_in([targets for _, targets in links])
+    return _spans(original, word_places), _spans(normalized, form_places)
+
+
+def _places_in(runs: list[slice]) -> list[int]:
+    return sorted(place for run in runs for place in range(run.start, run.stop))
+
+
+def _spans(text: str, places: list[int]) -> Spans:
+    """The characters of the words with these numbers."""
+    spans = [match.span() for match in WORD.finditer(text)]
+    return [spans[place] for place in places]
 
 
 def row_links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tuple[slice, slice]]:
-    words, forms = ([Word.of(word, by) for word in side] for side in (before, after))
-    anchors = []
-    if len(words) * len(forms) > _SHORT:
-        heads = ([word[:3] for word in side] for side in (before, after))
-        blocks = Indel.editops(*heads).as_matching_blocks()
-        anchors = [(block.a + k, block.b + k) for block in blocks for k in range(1, block.size - 1)]
-    i = j = 0
-    for i_end, j_end in [*anchors, (len(words), len(forms))]:
-        links = cheapest(words[i:i_end], forms[j:j_end])
-        for one, other in sorted(links, key=lambda link: link[0].stop + link[1].stop):
-            yield slice(i + one.start, i + one.stop), slice(j + other.start, j + other.stop)
-        i, j = i_end, j_end
+    """Runs of words with the runs of forms that they became, in reading order."""
+    words = [Word.of(word, by) for word in before]
+    forms = [Word.of(form, by) for form in after]
+    word_start = 0
+    form_start = 0
+    for word_stop, form_stop in [*_cuts(before, after), (len(words), len(forms))]:
+        links = cheapest(words[word_start:word_stop], forms[form_start:form_stop])
+        for sources, targets in sorted(links, key=lambda link: link[0].stop + link[1].stop):
+            yield (
+                slice(word_start + sources.start, word_start + sources.stop),
+                slice(form_start + targets.start, form_start + targets.stop),
+            )
+        word_start = word_stop
+        form_start = form_stop
+
+
+def _cuts(words: list[str], forms: list[str]) -> list[tuple[int, int]]:
+    """Where a long row can be cut: inside the runs of words and forms that begin alike."""
+    if len(words) * len(forms) <= _SHORT_ROW:
+        return []
+    edits = Indel.editops([word[:3] for word in words], [form[:3] for form in forms])
+    return [
+        (block.a + inside, block.b + inside)
+        for block in edits.as_matching_blocks()
+        for inside in range(1, block.size - 1)
+    ]
 
 
 def word_links(original: str, normalized: str, by: Tokenizer) -> list[tuple[str, str]]:
     """Each word of a text with what it became, as both are written."""
-    old, new = WORD.findall(original), WORD.findall(normalized)
-    links = row_links(list(map(by.fold, old)), list(map(by.fold, new)), by)
-    return [(" ".join(old[a]), " ".join(new[b])) for a, b in links if old[a]]
+    words = WORD.findall(original)
+    forms = WORD.findall(normalized)
+    links = row_links(list(map(by.fold, words)), list(map(by.fold, forms)), by)
+    return [
+        (" ".join(words[sources]), " ".join(forms[targets]))
+        for sources, targets in links
+        if words[sources]
+    ]
