@@ -12,21 +12,26 @@ class _Unstated(Bangla, English):
     """With no language given, the lists of these two apply, each to the words of its script."""
 
     def negates(self, word: str) -> bool:
-        return (English if word.isascii() else Bangla).negates(self, word)
+        return _by_script(word).negates(word)
 
     def irregular_lemma(self, word: str) -> str | None:
-        return (English if word.isascii() else Bangla).irregular_lemma(self, word)
+        return _by_script(word).irregular_lemma(word)
 
     def bases(self, word: str) -> set[str]:
-        return (English if word.isascii() else Bangla).bases(self, word)
+        return _by_script(word).bases(word)
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
-        return (English if word.isascii() else Bangla).stands_alone(self, word, vocabulary)
+        return _by_script(word).stands_alone(word, vocabulary)
 
 
 _KNOWN = {"bn": Bangla(), "en": English(), "tr": Turkish(), "az": Turkish(), None: _Unstated()}
 
 
+def _by_script(word: str) -> Language:
+    return _KNOWN["en" if word.isascii() else "bn"]
+
+
 def language_of(code: str | None, script: str | None = None) -> Language:
-    """The Bangla lists are of no use for Bangla in Latin letters."""
-    return Language() if (code, script) == ("bn", "Latn") else _KNOWN.get(code, Language())
+    if code == "bn" and script == "Latn":  # the Bangla lists are of no use in Latin letters
+        return Language()
+    return _KNOWN.get(code, Language())

@@ -1,3 +1,5 @@
+"""Bangla: its negators, and what its endings say about a word."""
+
 import unicodedata
 from collections.abc import Container
 
@@ -19,7 +21,8 @@ _CASE_LETTERS = tuple(_words("র য় ে"))
 
 
 class Bangla(Language):
-    has_negators = knows_endings = True
+    has_negators = True
+    knows_endings = True
     negating_endings = ("না", "নি", "নাই")
     homonyms = dict.fromkeys(_words("নয়"), _UNITS)  # nine
 
@@ -38,7 +41,8 @@ class Bangla(Language):
         """A real genitive or locative takes no second case."""
         if known_stem(word) or not word.endswith(_CASE_LETTERS):
             return False
-        further = (
-            ("কে", "টি", "টা", "দের") if word.endswith("ে") else ("ের", "কে", "ে", "টি", "টা", "গুলো")
-        )
+        if word.endswith("ে"):
+            further = ["কে", "টি", "টা", "দের"]
+        else:
+            further = ["ের", "কে", "ে", "টি", "টা", "গুলো"]
         return sum(word + ending in vocabulary for ending in further) > 1

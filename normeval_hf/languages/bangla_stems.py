@@ -44,12 +44,13 @@ _WHOLE = """
 চেহারা ক্যামেরা পাহারা ইশারা দ্বারা কারখানা পায়খানা চিড়িয়াখানা ঠিকানা প্রয়োজন আয়োজন ভোজন ওজন
 """
 _VOWELS = "ংািীুূৃেৈোৌআইঈউঊএঐওঔ"
-_SYLLABLE = regex.compile(r"(?<!্)\p{L}").findall
+_syllables = regex.compile(r"(?<!্)\p{L}").findall
 _BANGLA = regex.compile(r"[\u0981-\u09e3][\u0981-\u09e3\u200c\u200d]*")
 _JOINERS = regex.compile(r"[\u200c\u200d]")
 
 # From the outside in: emphasis, case, then number or classifier. "V" marks an ending that
 # follows only a vowel and "C" one that follows only a consonant.
+_EMPHASIS = ("ই", "ও")
 _CASE = "দেরকে দের Vয়ের Cের Vর কে Vতে Cেতে Vয়ে Vয় Cে"
 _NUMBER = "গুলো গুলি গুলা সমূহ Cেরা Vরা টুকু খানা খানি টা টি জন গণ"
 # Tense endings long enough to mark a verb whose root is not listed.
@@ -64,7 +65,9 @@ _KNOWN = {word: word for word in _nfc(_WHOLE).split()} | {
     form: head for head, forms in _PRONOUNS.items() for form in (head, *_nfc(forms).split())
 }
 _ADJECTIVE = _nfc("ীয়")  # স্থানীয় is no locative
-_CASES, _NUMBERS, _TENSES = (_nfc(endings).split() for endings in (_CASE, _NUMBER, _VERB))
+_CASES = _nfc(_CASE).split()
+_NUMBERS = _nfc(_NUMBER).split()
+_TENSES = _nfc(_VERB).split()
 
 
 def known_stem(word: str) -> str | None:
@@ -77,24 +80,33 @@ def known_stem(word: str) -> str | None:
 
 
 def _strip(word: str, endings: list[str]) -> str:
+    """The word without the first of these endings that it can have."""
     stems = []
     for ending in endings:
         suffix = ending.lstrip("VC")
         stem = word.removesuffix(suffix)
-        if stem == word or len(_SYLLABLE(stem)) < MIN_SYLLABLES or stem.endswith("্"):
+        if stem == word or len(_syllables(stem)) < MIN_SYLLABLES or stem.endswith("্"):
             continue
-        if ending[0] != ("C" if stem[-1] in _VOWELS else "V"):
+        ruled_out = "C" if stem[-1] in _VOWELS else "V"
+        if not ending.startswith(ruled_out):
             stems.append(stem)
     # ছেলের is ছেলে + র, though it also reads as ছেল + ের.
-    return next((stem for stem in stems if stem in _KNOWN), stems[0] if stems else word)
+    for stem in stems:
+        if stem in _KNOWN:
+            return stem
+    return stems[0] if stems else word
+
+
+def _has_emphasis(word: str) -> bool:
+    if not word.endswith(_EMPHASIS):
+        return False
+    return bool(known_stem(word[:-1])) or len(_syllables(word)) > MIN_SYLLABLES
 
 
 def _stem(word: str) -> str:
     if known := known_stem(word):
         return known
-    if word.endswith(("ই", "ও")) and (
-        known_stem(word[:-1]) or len(_SYLLABLE(word)) > MIN_SYLLABLES
-    ):
+    if _has_emphasis(word):
         word = word[:-1]
         if known := known_stem(word):
             return known
@@ -111,15 +123,23 @@ def _stem(word: str) -> str:
 
 def possible_bases(word: str) -> set[str]:
     """Under every reading of its endings, where `stem` settles on one."""
-    found = {word}
-    for endings in (["ই", "ও"], _TENSES, _CASES, _NUMBERS):
+    bases = {word}
+    for endings in (_EMPHASIS, _TENSES, _CASES, _NUMBERS):
         suffixes = [ending.lstrip("VC") for ending in endings]
-        open_ = [one for one in found if one not in _KNOWN]
-        found |= {one.removesuffix(suffix) or one for one in open_ for suffix in suffixes}
-    found = {one for one in found if one == word or len(_SYLLABLE(one)) >= MIN_SYLLABLES}
-    found |= {word.rstrip("ইও") or word, word.removesuffix("ে"), *(negated_verb(word) or ())[:1]}
-    readings = {verb_readings().get(one) for one in found if _KNOWN.get(one) != one}
-    return found | set(filter(None, [*map(known_stem, found), *readings]))
+        unlisted = [base for base in bases if base not in _KNOWN]
+        bases |= {base.removesuffix(suffix) or base for base in unlisted for suffix in suffixes}
+    bases = {base for base in bases if base == word or len(_syllables(base)) >= MIN_SYLLABLES}
+
+    # These may be shorter than a stem is otherwise allowed to be.
+    bases.add(word.rstrip("".join(_EMPHASIS)) or word)
+    bases.add(word.removesuffix("ে"))
+    if negated := negated_verb(word):
+        verb, _ = negated
+        bases.add(verb)
+
+    stems = [known_stem(base) for base in bases]
+    verbs = [verb_readings().get(base) for base in bases if _KNOWN.get(base) != base]
+    return bases | {lemma for lemma in stems + verbs if lemma}
 
 
 def _stem_as_written(match: regex.Match[str]) -> str:
@@ -131,7 +151,8 @@ def _stem_as_written(match: regex.Match[str]) -> str:
         return match[0]
     if plain == written or not plain.startswith(form):
         return form
-    letters = [at for at, sign in enumerate(written) if not _JOINERS.match(sign)]
+    # Cut the written word after the stem's last letter, which keeps the joiners inside the stem.
+    letters = [place for place, sign in enumerate(written) if not _JOINERS.match(sign)]
     return written[: letters[len(form) - 1] + 1]
 
 

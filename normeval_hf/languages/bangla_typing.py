@@ -33,13 +33,19 @@ def repaired(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     for wrong, right in _REPAIRS:
         text = wrong.sub(right, text)
-    text = _LAST_VISARGA.sub(lambda end: end[0] if _TAKES_VISARGA(end[1]) else f"{end[1]}:", text)
+    text = _LAST_VISARGA.sub(_visarga_or_colon, text)
     return unicodedata.normalize("NFC", text)
+
+
+def _visarga_or_colon(match: re.Match[str]) -> str:
+    """A visarga at the end of a word is often typed for a colon."""
+    word = match[1]
+    return match[0] if _TAKES_VISARGA(word) else f"{word}:"
 
 
 def spellings(word: str) -> set[str]:
     """An NFC word as it is also found: য়, ড়, ঢ়, ো and ৌ are each one code point or two."""
     ways = [{part, _OTHER_WAY.get(part, part)} for part in _TYPED_TWO_WAYS.split(word)]
-    if sum(len(one) > 1 for one in ways) > _MOST_PLACES:
+    if sum(len(choices) > 1 for choices in ways) > _MOST_PLACES:
         return {word}
     return set(map("".join, product(*ways)))

@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+Paradigm = tuple[str, list[str]]  # a verb's stem, and all its forms
+
 # Roots that end in a consonant, in the high grade.
 _CLOSED = """
 কর বল চল পড় ধর মর গড় বস ভর সর লড় চড় নড় ঝর জম কম ঘট জ্বল পচ
@@ -61,9 +63,9 @@ _RAISE = {"া": "ে", "আ": "এ"}
 
 def _graded(root: str, grades: dict[str, str]) -> str:
     """The root with its last vowel changed."""
-    for at in reversed(range(len(root))):
-        if root[at] in "ািুেোআউ":
-            return root[:at] + grades.get(root[at], root[at]) + root[at + 1 :]
+    for place in reversed(range(len(root))):
+        if root[place] in "ািুেোআউ":
+            return root[:place] + grades.get(root[place], root[place]) + root[place + 1 :]
     return root
 
 
@@ -71,23 +73,41 @@ def _with(stem: str, *endings: str) -> list[str]:
     return [stem + ending for ending in endings]
 
 
-def _paradigms() -> Iterator[tuple[str, list[str]]]:
+def _paradigms() -> Iterator[Paradigm]:
+    """Where two verbs share a form, the later one gets it."""
+    yield from _long_paradigms()
+    yield from _closed_paradigms()
+    yield from _open_paradigms()
+    for root, forms in _IRREGULAR.items():
+        yield root, forms.split()
+
+
+def _long_paradigms() -> Iterator[Paradigm]:
     for root in _LONG.split():
-        participle = _graded(root[:-1], {"ে": "ি", "ো": "ু"} if root[:-1] != "দেখ" else {})
+        participle = root[:-1]
+        if participle != "দেখ":  # which keeps its vowel
+            participle = _graded(participle, {"ে": "ি", "ো": "ু"})
         participle = participle.replace("ওঠ", "উঠ").replace("ওড়", "উড়") + "িয়ে"
         yield root + "নো", [
             *_with(root, "ই", "ও", "য়", "ন", "নো", "নোর", *_PAST, *_FUTURE, *_HABITUAL),
             *_with(root + "চ্", *_ASPECT),
             *_with(participle, "", *_ASPECT),
         ]  # fmt: skip
+
+
+def _closed_paradigms() -> Iterator[Paradigm]:
     for root in _CLOSED.split():
-        low, participle = _graded(root, _LOWER), _graded(root, _RAISE) + "ে"
+        low = _graded(root, _LOWER)
+        participle = _graded(root, _RAISE) + "ে"
         yield root, [
             *_with(root, "ি", "ে", "িস", "ুন", "ুক", *_PAST, *_FUTURE, *_HABITUAL, *_ASPECT),
             *_with(low, "", "ো", "ে", "েন", "া", "ার", "ায়", "াটা"),
             *_with(root, "ো", "েন", "া", "ার"),
             *_with(participle, "", *_ASPECT),
         ]  # fmt: skip
+
+
+def _open_paradigms() -> Iterator[Paradigm]:
     for line in _OPEN.strip().splitlines():
         noun, present, running, past, future, infinitive, participle, *others = line.split()
         yield noun, [
@@ -100,8 +120,6 @@ def _paradigms() -> Iterator[tuple[str, list[str]]]:
             *_with(participle, "", *_ASPECT),
             *others,
         ]  # fmt: skip
-    for root, forms in _IRREGULAR.items():
-        yield root, forms.split()
 
 
 @cache
@@ -122,9 +140,9 @@ def verb_readings() -> dict[str, str]:
     readings = {form: stem for stem, forms in _paradigms() for form in forms}
     for noun, present, *_ in map(str.split, _OPEN.strip().splitlines()):
         readings |= dict.fromkeys(_with(present, *_ASPECT) + _with(present + "ই", *_ASPECT), noun)
-    same = {"আছ": "থাক"}  # which lends it the tenses that it lacks
+    suppletive = {"আছ": "থাক"}  # which lends it the tenses that it lacks
     return {
-        unicodedata.normalize("NFC", form): unicodedata.normalize("NFC", same.get(stem, stem))
+        unicodedata.normalize("NFC", form): unicodedata.normalize("NFC", suppletive.get(stem, stem))
         for form, stem in readings.items()
     }
 

@@ -1,3 +1,5 @@
+"""English: its negators, its irregular forms and its regular endings."""
+
 import re
 from collections.abc import Container
 
@@ -9,8 +11,12 @@ _AUXILIARIES = """do does did is are was were has have had ca wo sha ai could wo
 _WORDS = "not no never nor neither none cannot without nt nothing noth nobody nobodi nowhere nowher"
 _NEGATORS = {*_WORDS.split(), *(f"{verb}nt" for verb in _AUXILIARIES.split())}
 _ENDINGS = ["s", "es", "ed", "d", "ing", "er", "r", "est", "st", "n", "en", "'s", "'", "n't"]
-_VARIANTS = "an a, n't nt not, ca can, wo ll will, d would, s re m ai be, ve have"
-_VARIANTS += ", gon go, na ta to, these this, those that, laid lay, forbade forbidden forbid"
+# Groups of contractions and variants, each with its full form last.
+_VARIANTS = """
+an a, n't nt not, ca can, wo ll will, d would, s re m ai be, ve have, gon go, na ta to, these this,
+those that, laid lay, forbade forbidden forbid
+"""
+# Groups of irregular forms, each with its lemma first.
 _IRREGULAR = """
 be am is are was were been being, have has had, do does did done, go goes went gone, say said,
 get got gotten, make made, know knew known, think thought, take took taken, see saw seen, come came,
@@ -35,7 +41,8 @@ _FULL = {form: group.split()[-1] for group in _VARIANTS.split(",") for form in g
 
 
 class English(Language):
-    has_negators = knows_endings = True
+    has_negators = True
+    knows_endings = True
 
     def negates(self, word: str) -> bool:
         return word.endswith("n't") or word.replace("'", "") in _NEGATORS
@@ -45,19 +52,33 @@ class English(Language):
 
     def bases(self, word: str) -> set[str]:
         found = {word, word.partition("'")[0], _FULL.get(word, word)}
-        found |= {re.sub("men$", "man", word), re.sub("(?<=s)es$", "is", word)}
+        found.add(re.sub("men$", "man", word))  # firemen
+        found.add(re.sub("(?<=s)es$", "is", word))  # analyses
         for ending in _ENDINGS:
             for whole in (word, word.removesuffix("'s")):
                 stem = whole.removesuffix(ending)
-                if stem != whole and len(stem) > 1 and (len(ending) > 1 or _fits(stem, ending)):
-                    found |= {stem, re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)}
-                    found |= {f"{stem}e"} if ending == "ing" else set()
-        return found | {_LEMMAS[one] for one in found if one in _LEMMAS}
+                if stem != whole and _can_take(stem, ending):
+                    found |= _spellings_before(ending, stem)
+        return found | {_LEMMAS[base] for base in found if base in _LEMMAS}
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
-        """Workers shows that worker is no comparative."""
+        """The plural "workers" shows that "worker" is no comparative."""
         return word not in _LEMMAS and word.endswith("er") and f"{word}s" in vocabulary
 
 
-def _fits(stem: str, letter: str) -> bool:
-    return stem.endswith("e") if letter in "drn" else not stem.endswith(letter)
+def _can_take(stem: str, ending: str) -> bool:
+    if len(stem) < 2:
+        return False
+    if ending in ("d", "r", "n"):  # loved, later, taken
+        return stem.endswith("e")
+    return len(ending) > 1 or not stem.endswith(ending)  # "class" is no plural
+
+
+def _spellings_before(ending: str, stem: str) -> set[str]:
+    """How the stem may have been spelled before it took the ending."""
+    undoubled = re.sub(r"(.)\1$", r"\1", stem)  # running
+    with_y = re.sub("i$", "y", stem)  # tried
+    spellings = {stem, undoubled, with_y}
+    if ending == "ing":  # making
+        spellings.add(f"{stem}e")
+    return spellings

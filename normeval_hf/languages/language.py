@@ -5,7 +5,8 @@ from typing import ClassVar
 
 
 class Language:
-    has_negators = knows_endings = False
+    has_negators = False
+    knows_endings = False
     negating_endings: tuple[str, ...] = ()
     # A negator that is another word before any of these, such as a number before a unit.
     homonyms: ClassVar[dict[str, frozenset[str]]] = {}

@@ -35,7 +35,7 @@ _NEGATORS = {
 
 
 def stop_words(code: str | None) -> list[str]:
-    if code not in ("bn", "en", *_NEGATORS):
+    if code is None or code not in ("bn", "en", *_NEGATORS):
         raise InputError(
             f"stopwords needs a language, one of: bn, en, {', '.join(_NEGATORS)}. "
             "Or give your own list as stopwords:PATH."
@@ -46,5 +46,10 @@ def stop_words(code: str | None) -> list[str]:
         import stopwordsiso
 
         listed = stopwordsiso.stopwords("no" if code == "nb" else code)
-    negates, own = language_of(code).negates, _NEGATORS.get(str(code), "").split()
-    return sorted(w for w in listed if w not in own and not negates(normalize("NFC", w)))
+    language = language_of(code)
+    negators = _NEGATORS.get(code, "").split()
+    return sorted(
+        word
+        for word in listed
+        if word not in negators and not language.negates(normalize("NFC", word))
+    )

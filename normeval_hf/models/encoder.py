@@ -16,6 +16,7 @@ from normeval_hf.models.sentence_files import SentenceLayout, read_layout
 
 _BATCH_TOKENS = {"cpu": 2048, "accelerator": 32768}
 _PADDING = 0.025  # of a full batch: about what one more call of the model costs
+# Padding does not move these models' vectors. Others get batches of exactly one length.
 _BLIND_TO_PADDING = ("bert", "distilbert", "electra", "mpnet", "roberta", "xlm-roberta")
 Tokens = tuple[int, ...]
 _loading = threading.Lock()
@@ -30,7 +31,9 @@ class Encoder:
         self._device = device
         self._window = window or pretrained.window(self.tokenizer, self.model.config)
         special = self.tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
-        self._opening, self._closing = special.index(0), special[::-1].index(0)
+        # How many special tokens stand before a text, and how many after it.
+        self._opening = special.index(0)
+        self._closing = special[::-1].index(0)
 
     def _chunks(self, ids: list[int]) -> list[list[int]]:
         """Runs that fit the window, each between the special tokens."""
@@ -45,39 +48,52 @@ class Encoder:
 
     def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
         """Each distinct token sequence runs once, beside others of about its length."""
-        owners: dict[Tokens, list[int]] = defaultdict(list)
-        for text, ids in enumerate(self.tokenizer(texts, verbose=False)["input_ids"]):
+        rows_with: dict[Tokens, list[int]] = defaultdict(list)
+        for row, ids in enumerate(self.tokenizer(texts, verbose=False)["input_ids"]):
             for chunk in self._chunks(ids):
-                owners[tuple(chunk)].append(text)
+                rows_with[tuple(chunk)].append(row)
         sums = np.zeros((len(texts), self.model.config.hidden_size), np.float32)
-        tokens = np.zeros((len(texts), 1), np.float32)
-        for batch in self._batches(sorted(owners, key=lambda ids: (len(ids), ids)), batch_size):
+        token_counts = np.zeros((len(texts), 1), np.float32)
+        shortest_first = sorted(rows_with, key=lambda ids: (len(ids), ids))
+        for batch in self._batches(shortest_first, batch_size):
             for sequence, total in zip(batch, self._summed(batch), strict=True):
-                for text in owners[sequence]:
-                    sums[text] += total
-                    tokens[text] += len(sequence)
-        return sums / np.maximum(tokens, 1)
+                for row in rows_with[sequence]:
+                    sums[row] += total
+                    token_counts[row] += len(sequence)
+        return sums / np.maximum(token_counts, 1)
 
     def _batches(self, sequences: list[Tokens], size: int | None) -> Iterator[list[Tokens]]:
+        """Sequences come shortest first. A batch ends when full, or before too much padding."""
         budget = _BATCH_TOKENS.get(self._device.type, _BATCH_TOKENS["accelerator"])
-        padding = budget * _PADDING if self.model.config.model_type in _BLIND_TO_PADDING else 0
-        batch, used = list[Tokens](), 0
+        can_pad = self.model.config.model_type in _BLIND_TO_PADDING
+        most_padding = budget * _PADDING if can_pad else 0
+        batch: list[Tokens] = []
+        tokens_in_batch = 0
         for ids in sequences:
-            full = len(batch) >= (size or budget // len(ids))
-            if batch and (full or len(batch) * len(ids) - used > padding):
+            is_full = len(batch) >= (size or budget // len(ids))
+            padding = len(batch) * len(ids) - tokens_in_batch
+            if batch and (is_full or padding > most_padding):
                 yield batch
-                batch, used = [], 0
+                batch = []
+                tokens_in_batch = 0
             batch.append(ids)
-            used += len(ids)
-        yield from [batch] * bool(batch)
+            tokens_in_batch += len(ids)
+        if batch:
+            yield batch
 
     @torch.inference_mode()
     def _summed(self, batch: list[Tokens]) -> np.ndarray:
-        longest, pad = len(batch[-1]), (self.tokenizer.pad_token_id or 0,)
-        ids = torch.tensor([one + pad * (longest - len(one)) for one in batch], device=self._device)
-        mask = torch.tensor([[at < len(one) for at in range(longest)] for one in batch]).to(ids)
-        padded = {"attention_mask": mask} if len(batch[0]) < longest else {}
-        states = self.model(input_ids=ids, **padded).last_hidden_state
+        """The sum of each sequence's last hidden states."""
+        longest = len(batch[-1])
+        pad = (self.tokenizer.pad_token_id or 0,)
+        padded = [sequence + pad * (longest - len(sequence)) for sequence in batch]
+        ids = torch.tensor(padded, device=self._device)
+        lengths = torch.tensor([len(sequence) for sequence in batch])
+        mask = (torch.arange(longest) < lengths[:, None]).to(ids)
+        inputs = {"input_ids": ids}
+        if len(batch[0]) < longest:
+            inputs["attention_mask"] = mask
+        states = self.model(**inputs).last_hidden_state
         return (mask[:, None].float() @ states.float())[:, 0].cpu().numpy()
 
 
@@ -109,15 +125,23 @@ class SentenceEncoder:
         if tokens <= self.model.max_seq_length or len(text) < 2:
             return [(text, tokens)]
         middle = len(text) // 2
-        cut = max(text.rfind(" ", middle // 2, middle), 0) or middle
+        space = text.rfind(" ", middle // 2, middle)
+        cut = space if space > 0 else middle
         return self._pieces(text[:cut]) + self._pieces(text[cut:])
 
     def encode(self, texts: list[str], batch_size: int | None = None) -> np.ndarray:
-        by_text = list(map(self._pieces, texts))
-        pieces, tokens = zip(*(piece for own in by_text for piece in own), strict=True)
+        """Each text gets the mean of its pieces' vectors, weighted by their tokens."""
+        pieces: list[str] = []
+        token_counts = []
+        starts = []  # each text's first piece
+        for text in texts:
+            starts.append(len(pieces))
+            for piece, tokens in self._pieces(text):
+                pieces.append(piece)
+                token_counts.append(tokens)
         with self._running:
-            vectors = self.model.encode(list(pieces), batch_size=batch_size or 32)
-        starts, weights = np.cumsum([0, *map(len, by_text[:-1])]), np.maximum(tokens, 1)[:, None]
+            vectors = self.model.encode(pieces, batch_size=batch_size or 32)
+        weights = np.maximum(token_counts, 1)[:, None]
         return np.add.reduceat(vectors * weights, starts) / np.add.reduceat(weights, starts)
 
 
@@ -145,14 +169,16 @@ def load_encoder(
 def _load(
     checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool = False
 ) -> Encoder | SentenceEncoder:
-    how = pretrained.pick_device(device), pretrained.torch_type(precision)
+    torch_device = pretrained.pick_device(device)
+    dtype = pretrained.torch_type(precision)
     with pretrained.loading(checkpoint.role, checkpoint.name):
         layout = read_layout(checkpoint.folder)
     encoder: Encoder | SentenceEncoder
     with torch.random.fork_rng(devices=[]):  # unused heads draw random weights
         if layout.mean_only and layout.transformer and not through_library:
-            encoder = Encoder(replace(checkpoint, folder=layout.transformer), layout.window, *how)
+            transformer = replace(checkpoint, folder=layout.transformer)
+            encoder = Encoder(transformer, layout.window, torch_device, dtype)
         else:
-            encoder = SentenceEncoder(checkpoint, layout, *how)
+            encoder = SentenceEncoder(checkpoint, layout, torch_device, dtype)
         onednn.accelerate(encoder.model)
     return encoder

@@ -8,7 +8,9 @@ import torch
 class _PackedLinear(torch.nn.Module):
     def __init__(self, layer: Any) -> None:
         super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias  # models read these directly
+        # Models read these two directly.
+        self.weight = layer.weight
+        self.bias = layer.bias
         self._packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), 1024)
 
     def forward(self, inputs: Any) -> Any:

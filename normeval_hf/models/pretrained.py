@@ -23,14 +23,15 @@ def quiet() -> Iterator[None]:
     with _loading, warnings.catch_warnings(action="ignore"):
         from transformers.utils import logging
 
-        level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+        level = logging.get_verbosity()
+        had_bars = logging.is_progress_bar_enabled()
         logging.set_verbosity(logging.CRITICAL)
         logging.disable_progress_bar()
         try:
             yield
         finally:
             logging.set_verbosity(level)
-            if bars:
+            if had_bars:
                 logging.enable_progress_bar()
 
 
@@ -61,9 +62,7 @@ class Checkpoint:
             folder = model_folder(name, weights)
             if not Path(name).expanduser().is_dir():
                 return cls(role, name, folder, folder.name[:8])
-            files = sorted(path for level in ("*", "*_*/*") for path in folder.glob(level))
-            stamps = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files]
-        return cls(role, name, folder, hashlib.sha256(repr(stamps).encode()).hexdigest()[:8])
+            return cls(role, name, folder, _folder_revision(folder))
 
     def _load(self, auto_class: str, **settings: Any) -> Any:
         import transformers
@@ -78,6 +77,7 @@ class Checkpoint:
             return self._load("AutoConfig")
 
     def load_tokenizer(self, alone: bool = False) -> Any:
+        """With `alone`, the folder need not hold a model."""
         if not alone:
             self.load_config()
         with loading(self.role, self.name):
@@ -120,6 +120,12 @@ class Checkpoint:
                     f"{type(model).__name__} uses, such as {lacking[0]}"
                 )
             return model
+
+
+def _folder_revision(folder: Path) -> str:
+    files = sorted([*folder.glob("*"), *folder.glob("*_*/*")])  # also modules such as 1_Pooling
+    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:8]
 
 
 def pick_device(name: str | None) -> Any:

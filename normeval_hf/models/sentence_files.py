@@ -17,7 +17,7 @@ class SentenceLayout:
 
 def read_layout(folder: Path) -> SentenceLayout:
     if not (folder / "modules.json").is_file():
-        return SentenceLayout(folder, None, True)
+        return SentenceLayout(folder, window=None, mean_only=True)
     modules = _read(folder / "modules.json")
     for module in modules:
         if not module["type"].startswith("sentence_transformers."):
@@ -28,17 +28,21 @@ def read_layout(folder: Path) -> SentenceLayout:
         if not (homes[kind] / "config.json").is_file():
             raise InputError(f"it is half-downloaded, without {homes[kind] / 'config.json'}")
     if kinds[0] != "Transformer":
-        return SentenceLayout(None, None, False)
-    reader = _read(homes["Transformer"] / "sentence_bert_config.json")
-    whole = _read(folder / "config_sentence_transformers.json")
+        return SentenceLayout(transformer=None, window=None, mean_only=False)
+    settings = _read(homes["Transformer"] / "sentence_bert_config.json")
+    model_settings = _read(folder / "config_sentence_transformers.json")
     mean_only = (
         kinds[1:] in (["Pooling"], ["Pooling", "Normalize"])
-        and _switched_on(reader) == {"max_seq_length"}
-        and _switched_on(_read(homes["Pooling"] / "config.json")) - {"include_prompt"}
-        == {"word_embedding_dimension", "pooling_mode_mean_tokens"}
-        and not _switched_on(whole) & {"default_prompt_name", "truncate_dim"}
+        and _switched_on(settings) == {"max_seq_length"}
+        and _pools_by_mean(homes["Pooling"])
+        and _switched_on(model_settings).isdisjoint({"default_prompt_name", "truncate_dim"})
     )
-    return SentenceLayout(homes["Transformer"], reader.get("max_seq_length"), mean_only)
+    return SentenceLayout(homes["Transformer"], settings.get("max_seq_length"), mean_only)
+
+
+def _pools_by_mean(pooling_folder: Path) -> bool:
+    settings = _switched_on(_read(pooling_folder / "config.json")) - {"include_prompt"}
+    return settings == {"word_embedding_dimension", "pooling_mode_mean_tokens"}
 
 
 def _read(path: Path) -> Any:

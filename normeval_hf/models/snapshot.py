@@ -72,10 +72,12 @@ def _wanted(files: list[str], weights: bool) -> list[str]:
     paths = [
         path for path in map(PurePosixPath, files) if _MODULE_FOLDER.fullmatch(str(path.parent))
     ]
-    safe = {path.parent for path in paths if _SAFE_WEIGHTS.fullmatch(path.name)}
-    return [
-        str(path)
-        for path in paths
-        for own in [_SAFE_WEIGHTS if path.parent in safe else _PICKLED_WEIGHTS]
-        if any(kind.fullmatch(path.name) for kind in (_SETTINGS, _VOCABULARY, *[own] * weights))
-    ]
+    with_safe_weights = {path.parent for path in paths if _SAFE_WEIGHTS.fullmatch(path.name)}
+
+    def is_wanted(path: PurePosixPath) -> bool:
+        if _SETTINGS.fullmatch(path.name) or _VOCABULARY.fullmatch(path.name):
+            return True
+        best_format = _SAFE_WEIGHTS if path.parent in with_safe_weights else _PICKLED_WEIGHTS
+        return weights and bool(best_format.fullmatch(path.name))
+
+    return [str(path) for path in paths if is_wanted(path)]
