@@ -11,30 +11,39 @@ from normeval_hf.text.lexicon import NOTHING
 
 
 def details(forms: WordForms, distance: np.ndarray) -> dict[str, Any]:
-    words, ranks = forms.lexicon.words, forms.lexicon.ranks()
+    ranks = forms.lexicon.ranks()
     order = np.lexsort((ranks[forms.form], ranks[forms.word]))
-    columns = (column[order].tolist() for column in (forms.word, forms.form, forms.count, distance))
+    links = zip(
+        forms.lexicon.spell(forms.word[order]),
+        forms.lexicon.spell(forms.form[order]),
+        forms.count[order].tolist(),
+        distance[order].tolist(),
+        strict=True,
+    )
     return {
         "words": [
-            {"word": words[word], "form": words[form], "count": count, "distance": far}
-            for word, form, count, far in zip(*columns, strict=True)
+            {"word": word, "form": form, "count": count, "distance": link_distance}
+            for word, form, count, link_distance in links
         ]
     }
 
 
 def listings(forms: WordForms, distance: np.ndarray) -> list[Listing]:
-    words, ranks = forms.lexicon.words, forms.lexicon.ranks()
+    words = forms.lexicon.words
+    ranks = forms.lexicon.ranks()
+    erased = forms.form == NOTHING
+
+    def entry(link: int) -> Entry:
+        note = counted(int(forms.count[link]), "time")
+        if not erased[link]:
+            note += f", distance {distance[link]:.2f}"
+        return Entry([words[forms.word[link]]], words[forms.form[link]], note)
 
     def worst(eligible: np.ndarray, weight: np.ndarray) -> list[Entry]:
-        at = np.flatnonzero(eligible)
-        entries = []
-        for i in at[np.lexsort((ranks[forms.word[at]], -weight[at]))][:LISTED]:
-            note = counted(int(forms.count[i]), "time")
-            note += "" if erased[i] else f", distance {distance[i]:.2f}"
-            entries.append(Entry([words[forms.word[i]]], words[forms.form[i]], note))
-        return entries
+        links = np.flatnonzero(eligible)
+        heaviest_first = np.lexsort((ranks[forms.word[links]], -weight[links]))
+        return [entry(link) for link in links[heaviest_first[:LISTED]]]
 
-    erased = forms.form == NOTHING
     # Frequency only settles near ties: a typo that occurs once is not the worst damage.
     harm = distance + np.log10(forms.count) / 20
     return [

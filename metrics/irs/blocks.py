@@ -1,4 +1,4 @@
-"""Which rows are embedded, a block at a time, so that memory does not follow the corpus."""
+"""Which rows are embedded, a block at a time, so that memory does not grow with the corpus."""
 
 import math
 from collections.abc import Iterator
@@ -25,37 +25,65 @@ def shuffled(original: Original, rows: np.ndarray) -> np.ndarray:
 
 
 def rows_needed(cosines: np.ndarray, rows: int, error: float) -> int:
-    """By the spread so far; no more than those seen, once their interval is narrow enough."""
+    """The sample size at which the mean's interval reaches no further than `error` either way.
+
+    It is estimated from the cosines so far. An `error` of 0 asks for all rows.
+    """
     seen = len(cosines)
-    if not error or seen in (0, rows):
-        return min(rows, LEAST_ROWS) if error and not seen else rows
+    if not error or seen == rows:
+        return rows
+    if not seen:
+        return min(rows, LEAST_ROWS)
     low, high = sampled_mean(cosines, rows).interval()
-    if high - low <= 2 * error:
+    margin = (high - low) / 2
+    if margin <= error:
         return seen
-    endless = ((high - low) / 2 / error) ** 2 * seen / (1 - seen / rows)  # if rows had no end
-    return min(rows, max(seen + 50, math.ceil(1.03 * endless / (1 + endless / rows))))
+    # The size for an infinite population, and then the finite population correction.
+    if_infinite = (margin / error) ** 2 * seen / (1 - seen / rows)
+    # A little more is taken than the estimate, which saves many small rounds.
+    needed = math.ceil(1.03 * if_infinite / (1 + if_infinite / rows))
+    return min(rows, max(seen + 50, needed))
 
 
 def embedded_blocks(pair: Pair, rows: np.ndarray, done: int) -> Iterator[tuple[np.ndarray, ...]]:
-    """Places in `rows`, with their unit vectors before and after; an emptied row's are zeros."""
+    """Places in `rows`, with their unit vectors before and after; an emptied row's are zeros.
+
+    `done` is the number of rows that earlier rounds embedded, for the progress bar.
+    """
+    options = pair.original.options
     places = np.argsort(rows)
     rows = rows[places]
-    originals, normalized = pair.original.texts_at(rows), pair.normalized.texts_at(rows)
-    before, after = (side.words_at(rows).lengths for side in (pair.original, pair.normalized))
-    kept = ((after > 0) | (before == 0)) & np.array([bool(text.strip()) for text in normalized])
-    # Rows of like length share a block, which fills the encoder's batches. The blocks
-    # come in a shuffled order so that the first ones predict the time of the rest.
-    order = np.argsort([len(text) for text in originals], kind="stable")
-    size = _CLUSTER_BLOCK if pair.original.options.scheduler else _BLOCK
-    blocks = np.array_split(order, max(-(-len(order) // size), min(3, len(order) // 100)))
-    first = pair.original.options.irs_error and not done  # more rows will probably follow
-    total = len(rows) * 2.5 if first else done + len(rows)
-    for at in np.random.default_rng(0).permutation(len(blocks)):
-        reach(done / total, "embedding")
-        block = blocks[at]
-        texts = [originals[row] for row in block] + [normalized[row] for row in block[kept[block]]]
+    originals = pair.original.texts_at(rows)
+    normalized = pair.normalized.texts_at(rows)
+    emptied = _emptied(pair, rows, normalized)
+
+    expected_total: float = done + len(rows)
+    if options.irs_error and not done:  # more rounds will probably follow the first
+        expected_total *= 2.5
+    for block in _blocks(originals, _CLUSTER_BLOCK if options.scheduler else _BLOCK):
+        reach(done / expected_total, "embedding")
+        has_output = ~emptied[block]
+        texts = [originals[row] for row in block] + [normalized[row] for row in block[has_output]]
         vectors = pair.original.embedder.embed(texts).astype(np.float64)
-        changed = np.zeros_like(vectors[: len(block)])
-        changed[kept[block]] = vectors[len(block) :]
+        before = vectors[: len(block)]
+        after = np.zeros_like(before)
+        after[has_output] = vectors[len(block) :]
         done += len(block)
-        yield places[block], vectors[: len(block)], changed
+        yield places[block], before, after
+
+
+def _emptied(pair: Pair, rows: np.ndarray, normalized: list[str]) -> np.ndarray:
+    """Which rows lost all their words, or are blank now."""
+    had_words = pair.original.words_at(rows).lengths > 0
+    has_words = pair.normalized.words_at(rows).lengths > 0
+    is_blank = np.array([not text.strip() for text in normalized])
+    return (had_words & ~has_words) | is_blank
+
+
+def _blocks(texts: list[str], size: int) -> list[np.ndarray]:
+    """Indices into the texts. Texts of like length share a block, to fill the encoder's batches."""
+    by_length = np.argsort([len(text) for text in texts], kind="stable")
+    for_progress = min(3, len(texts) // 100)  # so that the bar moves in a short job too
+    blocks = np.array_split(by_length, max(math.ceil(len(texts) / size), for_progress))
+    # Shuffled, so that the first blocks predict the time of the rest.
+    return [blocks[number] for number in np.random.default_rng(0).permutation(len(blocks))]

@@ -20,8 +20,8 @@ from .features import Sample
 from .finetune import FineTuned
 
 _KERNEL_ROWS = 12_000  # a larger kernel matrix would pass 1 GB
+_THREAD_SAFE = ("ComplementNB", "MultinomialNB", "RandomForestClassifier")
 # liblinear, and any estimator that we do not know, may draw from one generator per process.
-_OWN_RANDOMNESS = ("ComplementNB", "MultinomialNB", "RandomForestClassifier")
 _shared_randomness = threading.Lock()
 
 
@@ -42,39 +42,60 @@ def predictions(
     sample: Sample, train: np.ndarray, test: np.ndarray, classifiers: dict[str, Any]
 ) -> np.ndarray:
     """Classifiers × test rows."""
-    vectors, predicted = sample.vectors(train, test), []
+    vectors = sample.vectors(train, test)
+    predicted = []
     for name, classifier in classifiers.items():
         if reads_text(classifier) and sample.texts is not None:
-            seen, unseen = ([sample.texts[row] for row in rows] for rows in (train, test))
+            train_input = [sample.texts[row] for row in train]
+            test_input = [sample.texts[row] for row in test]
         else:
-            seen, unseen = vectors
+            train_input, test_input = vectors
         try:
-            predicted.append(np.ravel(fit_predict(classifier, seen, sample.labels[train], unseen)))
+            answers = fit_predict(classifier, train_input, sample.labels[train], test_input)
+            predicted.append(np.ravel(answers))
         except Exception as error:
             raise InputError(f"classifier {name} failed: {cause(error)}.") from error
     return np.array(predicted, np.int32)
 
 
 def fit_predict(estimator: Any, train: Any, labels: np.ndarray, test: Any) -> np.ndarray:
+    """`train` and `test` are lists of texts, or matrices."""
     if isinstance(estimator, FineTuned):
         return estimator.fit_predict(train, labels, test)
-    if not any(text.strip() for text in train) if isinstance(train, list) else not train.shape[1]:
-        return np.full(np.shape(test)[0], np.bincount(labels).argmax())  # all text was emptied
+    if _is_emptied(train):
+        majority_class = np.bincount(labels).argmax()
+        return np.full(np.shape(test)[0], majority_class)
     estimator = built(estimator) if isinstance(estimator, Named) else clone(estimator)
     if not isinstance(train, list):
-        accepts = get_tags(estimator).input_tags
-        if issparse(train) and not accepts.sparse:
-            train, test = train.toarray(), test.toarray()
-        elif accepts.positive_only and train.min() < 0:
-            scaler = MinMaxScaler(clip=True).fit(train)
-            train, test = scaler.transform(train), scaler.transform(test)
+        train, test = _as_accepted(estimator, train, test)
         if _plain_svm(estimator) and issparse(train) and train.shape[0] <= _KERNEL_ROWS:
             return _svm_on_kernel(estimator, train, labels, test)
-    safe = type(estimator).__name__ in _OWN_RANDOMNESS or (
-        type(estimator) is LogisticRegression and estimator.solver == "lbfgs"
-    )
-    with nullcontext() if safe else _shared_randomness:
+    with nullcontext() if _is_thread_safe(estimator) else _shared_randomness:
         return estimator.fit(train, labels).predict(test)
+
+
+def _is_emptied(train: Any) -> bool:
+    """Whether the normalizer left nothing to learn from."""
+    if isinstance(train, list):
+        return not any(text.strip() for text in train)
+    return train.shape[1] == 0
+
+
+def _as_accepted(estimator: Any, train: Any, test: Any) -> tuple[Any, Any]:
+    """The matrices made dense, or free of negative numbers, if the estimator needs that."""
+    accepts = get_tags(estimator).input_tags
+    if issparse(train) and not accepts.sparse:
+        return train.toarray(), test.toarray()
+    if accepts.positive_only and train.min() < 0:
+        scaler = MinMaxScaler(clip=True).fit(train)
+        return scaler.transform(train), scaler.transform(test)
+    return train, test
+
+
+def _is_thread_safe(estimator: Any) -> bool:
+    if type(estimator) is LogisticRegression:
+        return estimator.solver == "lbfgs"
+    return type(estimator).__name__ in _THREAD_SAFE
 
 
 def _plain_svm(estimator: Any) -> bool:
@@ -85,6 +106,7 @@ def _svm_on_kernel(svm: Any, train: Any, labels: np.ndarray, test: Any) -> np.nd
     """The same predictions: one sparse product is far faster than libsvm's pair-by-pair kernel."""
     from sklearn.metrics.pairwise import rbf_kernel
 
+    # This is how SVC works out gamma="scale".
     variance = train.multiply(train).mean() - train.mean() ** 2
     gamma = 1 / (train.shape[1] * variance) if variance else 1.0
     svm.set_params(kernel="precomputed").fit(rbf_kernel(train, gamma=gamma), labels)

@@ -22,19 +22,24 @@ def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool = False) -> csr_
     words = words[np.argsort(lexicon.ranks()[words])]
     column = np.zeros(len(lexicon), np.int32)
     column[words] = np.arange(len(words))
-    cells = np.ones(len(rows.ids)), column[rows.ids], rows.offsets.copy()
-    counts = csr_matrix(cells, (len(rows), len(words)))
+    # A cell of 1 for each occurrence; `sum_duplicates` adds them up, in place.
+    occurrences = (np.ones(len(rows.ids)), column[rows.ids], rows.offsets.copy())
+    counts = csr_matrix(occurrences, (len(rows), len(words)))
     if characters and len(words):
         from sklearn.feature_extraction.text import CountVectorizer
 
         ngrams = CountVectorizer(analyzer="char_wb", ngram_range=CHARACTER_NGRAMS, lowercase=False)
+        # Each distinct word is cut into n-grams once: (rows × words) @ (words × n-grams).
         counts = counts @ ngrams.fit_transform(lexicon.spell(words))
     counts.sum_duplicates()
     return counts
 
 
 def tf_idf(counts: csr_matrix, weights: np.ndarray) -> csr_matrix:
-    """TfidfVectorizer's defaults, without its checks, which cost more than a small fold's sums."""
+    """Turns the counts into TF-IDF rows of length 1, in place.
+
+    These are TfidfVectorizer's defaults. Its checks would cost more than a small fold's sums.
+    """
     counts.data *= weights[counts.indices]
     row = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
     counts.data /= np.sqrt(np.bincount(row, counts.data**2))[row]
@@ -42,6 +47,7 @@ def tf_idf(counts: csr_matrix, weights: np.ndarray) -> csr_matrix:
 
 
 def idf(rows: int, rows_with: np.ndarray) -> np.ndarray:
+    """The smoothed inverse document frequency, from the number of rows with each term."""
     return np.log((1 + rows) / (1 + rows_with)) + 1
 
 
@@ -54,20 +60,20 @@ class Sample:
 
     @cached_property
     def fingerprint(self) -> str:
-        own = self.features
-        arrays = (own.data, own.indices, own.indptr) if isinstance(own, csr_matrix) else (own,)
+        arrays = [self.features]
+        if isinstance(self.features, csr_matrix):
+            arrays = [self.features.data, self.features.indices, self.features.indptr]
         return fingerprint(*arrays, self.texts, self.labels, self.least_rows)
 
     def vectors(self, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
         """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
+        if self.features is None:
+            return None, None
+        train_rows = self.features[train]
+        test_rows = self.features[test]
         if not isinstance(self.features, csr_matrix):
-            return (
-                (None, None)
-                if self.features is None
-                else (self.features[train], self.features[test])
-            )
-        seen = self.features[train]
-        rows_with = np.bincount(seen.indices, minlength=seen.shape[1])
+            return train_rows, test_rows
+        rows_with = np.bincount(train_rows.indices, minlength=train_rows.shape[1])
         terms = np.flatnonzero(rows_with >= self.least_rows)
         weights = idf(len(train), rows_with[terms])
-        return tf_idf(seen[:, terms], weights), tf_idf(self.features[test][:, terms], weights)
+        return tf_idf(train_rows[:, terms], weights), tf_idf(test_rows[:, terms], weights)

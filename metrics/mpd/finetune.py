@@ -20,6 +20,27 @@ from normeval_hf.models.pretrained import Checkpoint
 _ROLE = "classifier"
 
 
+class _Network:
+    """A model on its device, which takes texts."""
+
+    def __init__(self, model: Any, tokenizer: Any, device: Any, precision: str) -> None:
+        self.model = model.to(device)
+        self.device = device
+        self._tokenizer = tokenizer
+        self._window = pretrained.window(tokenizer, model.config)
+        self._dtype = pretrained.torch_type(precision)
+
+    def logits(self, texts: list[str]) -> Any:
+        import torch
+
+        batch = self._tokenizer(
+            texts, padding=True, truncation=True, max_length=self._window, return_tensors="pt"
+        )
+        inputs = {key: batch[key].to(self.device) for key in ("input_ids", "attention_mask")}
+        with torch.autocast(self.device.type, self._dtype, enabled=self._dtype != torch.float32):
+            return self.model(**inputs).logits.float()
+
+
 @dataclass(frozen=True)
 class FineTuned:
     name: str  # not a Checkpoint, whose folder may be another on a cluster's worker
@@ -37,14 +58,14 @@ class FineTuned:
         with _seeded(options.seed, pretrained.pick_device(options.device)):
             _with_new_head(checkpoint, 2)  # a broken model fails before any other work
         return cls(
-            name,
-            checkpoint.revision,
-            options.epochs,
-            options.learning_rate,
-            options.batch_size or 16,
-            options.seed,
-            options.device,
-            options.precision,
+            name=name,
+            revision=checkpoint.revision,
+            epochs=options.epochs,
+            learning_rate=options.learning_rate,
+            batch_size=options.batch_size or 16,
+            seed=options.seed,
+            device=options.device,
+            precision=options.precision,
         )
 
     def __repr__(self) -> str:
@@ -55,49 +76,49 @@ class FineTuned:
         )
 
     def fit_predict(self, train: list[str], labels: np.ndarray, test: list[str]) -> np.ndarray:
-        import torch
-
         device = pretrained.pick_device(self.device)
         with _seeded(self.seed, device):  # both sides start from the same head
             checkpoint = Checkpoint.find(_ROLE, self.name)
             model, tokenizer = _with_new_head(checkpoint, int(labels.max()) + 1)
-            longest = pretrained.window(tokenizer, model.config)
-            dtype = pretrained.torch_type(self.precision)
+            network = _Network(model, tokenizer, device, self.precision)
+            self._train(network, train, labels)
+            return self._predict(network, test)
 
-            def logits(texts: list[str]) -> Any:
-                batch = tokenizer(
-                    texts, padding=True, truncation=True, max_length=longest, return_tensors="pt"
-                )
-                inputs = {key: batch[key].to(device) for key in ("input_ids", "attention_mask")}
-                with torch.autocast(device.type, dtype, enabled=self.precision != "fp32"):
-                    return model(**inputs).logits.float()
+    def _train(self, network: _Network, texts: list[str], labels: np.ndarray) -> None:
+        import torch
 
-            steps = math.ceil(self.epochs * math.ceil(len(train) / self.batch_size))
-            optimizer = torch.optim.AdamW(
-                model.to(device).train().parameters(),
-                self.learning_rate,
-                weight_decay=0,
-                fused=True,
-            )
-            decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
-            scaler = torch.amp.GradScaler(device.type, enabled=self.precision == "fp16")
-            for rows in islice(self._batches(len(train)), steps):
-                targets = torch.tensor(labels[rows], device=device)
-                loss = torch.nn.functional.cross_entropy(logits([train[r] for r in rows]), targets)
-                scaler.scale(loss).backward()
-                scaler.unscale_(optimizer)
-                torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-                scaler.step(optimizer)
-                scaler.update()
-                decay.step()
-                optimizer.zero_grad()
-            model.eval()
-            with torch.no_grad():
-                starts = range(0, len(test), self.batch_size)
-                scores = [logits(test[start : start + self.batch_size]) for start in starts]
-        return torch.cat(scores).argmax(dim=1).cpu().numpy()
+        model = network.model.train()
+        steps = math.ceil(self.epochs * math.ceil(len(texts) / self.batch_size))
+        optimizer = torch.optim.AdamW(
+            model.parameters(), self.learning_rate, weight_decay=0, fused=True
+        )
+        decay = torch.optim.lr_scheduler.LinearLR(
+            optimizer, start_factor=1, end_factor=0, total_iters=steps
+        )
+        scaler = torch.amp.GradScaler(network.device.type, enabled=self.precision == "fp16")
+        for rows in islice(self._batches(len(texts)), steps):
+            targets = torch.tensor(labels[rows], device=network.device)
+            logits = network.logits([texts[row] for row in rows])
+            loss = torch.nn.functional.cross_entropy(logits, targets)
+            scaler.scale(loss).backward()
+            scaler.unscale_(optimizer)
+            torch.nn.utils.clip_grad_norm_(model.parameters(), max_norm=1)
+            scaler.step(optimizer)
+            scaler.update()
+            decay.step()
+            optimizer.zero_grad()
+
+    def _predict(self, network: _Network, texts: list[str]) -> np.ndarray:
+        import torch
+
+        network.model.eval()
+        with torch.no_grad():
+            starts = range(0, len(texts), self.batch_size)
+            logits = [network.logits(texts[start : start + self.batch_size]) for start in starts]
+        return torch.cat(logits).argmax(dim=1).cpu().numpy()
 
     def _batches(self, rows: int) -> Iterator[np.ndarray]:
+        """Epoch after epoch without end, each in a new order."""
         for epoch in count():
             order = np.random.default_rng([self.seed, epoch]).permutation(rows)
             yield from np.split(order, range(self.batch_size, rows, self.batch_size))
@@ -114,29 +135,38 @@ def _with_new_head(checkpoint: Checkpoint, classes: int) -> tuple[Any, Any]:
     model = checkpoint.load_model(
         "AutoModelForSequenceClassification", in_head, num_labels=classes, dtype=torch.float32
     )
-    body = set(model.base_model.modules())
-    for layer in model.modules():
-        for weight in () if layer in body else layer.parameters(recurse=False):
-            if weight.ndim > 1:
-                torch.nn.init.normal_(weight, std=getattr(model.config, "initializer_range", 0.02))
-            else:  # a bias, or a layer norm's scale
-                torch.nn.init.constant_(weight, 0 if weight is getattr(layer, "bias", None) else 1)
+    _reset_head(model)
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
     model.config.pad_token_id = tokenizer.pad_token_id
     return model, tokenizer
 
 
-@contextmanager
-def _seeded(seed: int, device: Any) -> Iterator[None]:
-    """The caller gets their generators back, and may be inside a `no_grad` of their own."""
+def _reset_head(model: Any) -> None:
     import torch
 
-    others = [] if device.type == "cpu" else [device]
-    forked = torch.random.fork_rng(others, device_type=device.type)
+    body = set(model.base_model.modules())
+    head = [layer for layer in model.modules() if layer not in body]
+    for layer in head:
+        for weight in layer.parameters(recurse=False):
+            if weight.ndim > 1:
+                torch.nn.init.normal_(weight, std=getattr(model.config, "initializer_range", 0.02))
+            elif weight is getattr(layer, "bias", None):
+                torch.nn.init.zeros_(weight)
+            else:  # a layer norm's scale
+                torch.nn.init.ones_(weight)
+
+
+@contextmanager
+def _seeded(seed: int, device: Any) -> Iterator[None]:
+    """The caller gets their generators back, and may be inside `no_grad`."""
+    import torch
+
+    accelerators = [] if device.type == "cpu" else [device]
+    forked = torch.random.fork_rng(accelerators, device_type=device.type)
     with pretrained.quiet(), forked, torch.inference_mode(False), torch.enable_grad():
         torch.default_generator.manual_seed(seed)
-        for other in others:
-            state = torch.Generator(other).manual_seed(seed).get_state()
-            torch.get_device_module(other).set_rng_state(state, other)
+        for accelerator in accelerators:
+            state = torch.Generator(accelerator).manual_seed(seed).get_state()
+            torch.get_device_module(accelerator).set_rng_state(state, accelerator)
         yield

@@ -30,43 +30,66 @@ class Fit(NamedTuple):
 def predict(
     fits: list[Fit], classifiers: dict[str, Any], options: Options
 ) -> dict[str, list[np.ndarray]]:
-    heavy = {name: one for name, one in classifiers.items() if isinstance(one, FineTuned)}
-    light = {name: one for name, one in classifiers.items() if name not in heavy}
-    found: dict[str, list[np.ndarray]] = {}
-    for chosen, share in ((light, 0 if heavy else 1), (heavy, 1)):
-        with progress.part(share):
-            by_fit = _predict(fits, chosen, options, chosen is heavy) if chosen else []
-        found |= {name: [one[at] for one in by_fit] for at, name in enumerate(chosen)}
-    return {name: found[name] for name in classifiers}
+    """For each classifier, its predictions on each fit's test rows."""
+    light = {}
+    heavy = {}
+    for name, classifier in classifiers.items():
+        if isinstance(classifier, FineTuned):
+            heavy[name] = classifier
+        else:
+            light[name] = classifier
+    predicted: dict[str, list[np.ndarray]] = {}
+    with progress.part(0 if heavy else 1):  # beside fine-tuning, the others take no time
+        predicted |= _predict(fits, light, options, heavy=False)
+    with progress.part(1):
+        predicted |= _predict(fits, heavy, options, heavy=True)
+    return {name: predicted[name] for name in classifiers}
 
 
 def _predict(
     fits: list[Fit], classifiers: dict[str, Any], options: Options, heavy: bool
-) -> list[np.ndarray]:
-    ours = all(isinstance(one, Named | FineTuned) for one in classifiers.values())
-    cache = Cache(
-        ours and options.cache,  # users' estimators may hold code that has been edited since
+) -> dict[str, list[np.ndarray]]:
+    if not classifiers:
+        return {}
+    cache = _cache_for(classifiers, options, heavy)
+    keys = [fit.key for fit in fits]
+    distinct_fits = dict(zip(keys, fits, strict=True))
+    stored = cache.read(list(distinct_fits))
+
+    missing = [key for key in distinct_fits if key not in stored]
+    results = _fitted([distinct_fits[key] for key in missing], classifiers, options, heavy)
+    title = "fine-tuning" if heavy else "training classifiers"
+    for predicted, key in zip(progress.track(results, title, len(missing)), missing, strict=True):
+        stored[key] = predicted.tobytes()
+        cache.write({key: stored[key]})  # at once, so that a run that is killed resumes
+
+    # Each table is classifiers × test rows.
+    tables = [np.frombuffer(stored[key], np.int32).reshape(len(classifiers), -1) for key in keys]
+    return {name: [table[row] for table in tables] for row, name in enumerate(classifiers)}
+
+
+def _cache_for(classifiers: dict[str, Any], options: Options, heavy: bool) -> Cache:
+    # Users' estimators are never cached, as they may hold code that has been edited since.
+    built_in = all(isinstance(classifier, Named | FineTuned) for classifier in classifiers.values())
+    device = options.device if heavy else None
+    return Cache(
+        options.cache if built_in else False,
         "folds",
-        [*classifiers.values(), options.seed, heavy and options.device],
+        [*classifiers.values(), options.seed, device],
         packages=LIBRARIES if heavy else ("scikit-learn", "scipy", "numpy"),
     )
-    keys = [fit.key for fit in fits]
-    by_key = dict(zip(keys, fits, strict=True))
-    found = cache.read(list(by_key))
-    missing = [key for key in by_key if key not in found]
-    made = _fitted([(*by_key[key], classifiers) for key in missing], options, heavy)
-    title = "fine-tuning" if heavy else "training classifiers"
-    for predicted, key in zip(progress.track(made, title, len(missing)), missing, strict=True):
-        found[key] = predicted.tobytes()
-        cache.write({key: found[key]})  # at once, so that a run that is killed resumes
-    return [np.frombuffer(found[key], np.int32).reshape(len(classifiers), -1) for key in keys]
 
 
-def _fitted(tasks: list[tuple[Any, ...]], options: Options, heavy: bool) -> Iterator[np.ndarray]:
-    if tasks:
-        from .estimators import predictions
+def _fitted(
+    fits: list[Fit], classifiers: dict[str, Any], options: Options, heavy: bool
+) -> Iterator[np.ndarray]:
+    if not fits:
+        return
+    from .estimators import predictions  # which imports scikit-learn; a cached run needs none
 
-        if heavy and not options.scheduler:  # one transformer already fills the machine
-            yield from (predictions(*task) for task in tasks)
-        else:
-            yield from on_cores(predictions, tasks, options)
+    tasks = [(fit.sample, fit.train, fit.test, classifiers) for fit in fits]
+    if heavy and not options.scheduler:  # one transformer already fills the machine
+        for task in tasks:
+            yield predictions(*task)
+    else:
+        yield from on_cores(predictions, tasks, options)

@@ -1,4 +1,4 @@
-"""How sure the scores against gold lemmas are, by the jackknife."""
+"""How sure the scores against gold lemmas are, by the delete-a-group jackknife."""
 
 from collections.abc import Hashable, Sequence
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from normeval_hf.core.significance import pseudo_values
 from normeval_hf.text.lexicon import stable_hash
+from normeval_hf.text.packing import first_of, pack
 from normeval_hf.text.rows import Rows
 
 BLOCKS = 40
 
 
 def pair_scores(desired: float, merged: float, right: float) -> dict[str, float]:
+    """From the numbers of word pairs that share a lemma, a form, and both."""
     return {
         "precision": right / merged if merged else 1.0,
         "recall": right / desired if desired else 1.0,
@@ -21,35 +23,53 @@ def pair_scores(desired: float, merged: float, right: float) -> dict[str, float]
 
 def by_lemmas(lemmas: Sequence[str], forms: Sequence[Hashable]) -> dict[str, np.ndarray]:
     """The pairwise scores, with each block of lemmas and their words left out in turn."""
-    keys = [_numbered(side) for side in (lemmas, forms, list(zip(lemmas, forms, strict=True)))]
-    block = np.array([stable_hash(lemma) % BLOCKS for lemma in lemmas])
+    lemma_ids = _numbered(lemmas)
+    form_ids = _numbered(forms)
+    lemma_and_form_ids = _numbered(list(zip(lemmas, forms, strict=True)))
+    block_of_word = np.array([stable_hash(lemma) % BLOCKS for lemma in lemmas])
 
     def scores(kept: np.ndarray) -> dict[str, float]:
-        sizes = (np.bincount(key[kept]) for key in keys)
-        return pair_scores(*(float(size @ (size - 1)) / 2 for size in sizes))
+        return pair_scores(
+            desired=_equal_pairs(lemma_ids[kept]),
+            merged=_equal_pairs(form_ids[kept]),
+            right=_equal_pairs(lemma_and_form_ids[kept]),
+        )
 
-    whole, without = scores(block >= 0), [scores(block != one) for one in range(BLOCKS)]
+    whole = scores(np.ones(len(lemmas), bool))
+    without_each = [scores(block_of_word != block) for block in range(BLOCKS)]
     return {
-        key: pseudo_values(whole[key], np.array([one[key] for one in without])) for key in whole
+        name: pseudo_values(whole[name], np.array([rest[name] for rest in without_each]))
+        for name in whole
     }
 
 
 def by_rows(accuracy: float, gold: Rows, output: Rows, hashes: np.ndarray) -> np.ndarray:
-    """The accuracy, with each block of rows left out; a row's hits are the lemmas that it has."""
-    wanted, made = (
-        np.unique(
-            np.repeat(np.arange(len(side)), side.lengths) << 32 | side.ids, return_counts=True
-        )
-        for side in (gold, output)
+    """The accuracy, with each block of rows left out in turn.
+
+    A row's hits are the gold lemmas that its output has, in whatever order.
+    """
+    gold_cells, gold_counts = _word_counts_by_row(gold)
+    output_cells, output_counts = _word_counts_by_row(output)
+    shared_cells, in_gold, in_output = np.intersect1d(
+        gold_cells, output_cells, assume_unique=True, return_indices=True
     )
-    cells, in_gold, in_output = np.intersect1d(wanted[0], made[0], True, return_indices=True)
-    found = np.minimum(wanted[1][in_gold], made[1][in_output])
-    block = hashes % BLOCKS
-    hits, words = (
-        np.bincount(block[cells >> 32], found, BLOCKS),
-        np.bincount(block, gold.lengths, BLOCKS),
-    )
-    return pseudo_values(accuracy, (hits.sum() - hits) / np.maximum(words.sum() - words, 1))
+    hits_in_cell = np.minimum(gold_counts[in_gold], output_counts[in_output])
+    block_of_row = hashes % BLOCKS
+    hits = np.bincount(block_of_row[first_of(shared_cells)], hits_in_cell, BLOCKS)
+    words = np.bincount(block_of_row, gold.lengths, BLOCKS)
+    without_each = (hits.sum() - hits) / np.maximum(words.sum() - words, 1)
+    return pseudo_values(accuracy, without_each)
+
+
+def _word_counts_by_row(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct cells, each a packed pair of row number and word id, and their counts."""
+    row_numbers = np.repeat(np.arange(len(rows)), rows.lengths)
+    return np.unique(pack(row_numbers, rows.ids), return_counts=True)
+
+
+def _equal_pairs(ids: np.ndarray) -> float:
+    sizes = np.bincount(ids)
+    return float(sizes @ (sizes - 1)) / 2
 
 
 def _numbered(keys: Sequence[Hashable]) -> np.ndarray:
