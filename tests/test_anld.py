@@ -1,6 +1,7 @@
 import random
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
+from statistics import fmean
 
 import pytest
 import simplemma
@@ -22,7 +23,7 @@ def known_change(texts, form_of):
     for row, changed in zip(rows, forms, strict=True):
         for word, form in zip(row, changed, strict=True):
             distances[word].append(Levenshtein.distance(word, form) / len(word))
-    exact = sum(sum(own) / len(own) for own in distances.values()) / len(distances)
+    exact = fmean(map(fmean, distances.values()))
     return list(map(" ".join, rows)), list(map(" ".join, forms)), exact
 
 
@@ -73,7 +74,8 @@ def test_values_worked_out_by_hand():
 )
 def test_splits_and_merges(original, normalized, changes):
     words = score("anld", [original], [normalized], details=True)["anld_details"]["words"]
-    assert {w["word"]: (w["form"], w["distance"]) for w in words if w["distance"]} == changes
+    changed = [link for link in words if link["distance"]]
+    assert {link["word"]: (link["form"], link["distance"]) for link in changed} == changes
 
 
 @pytest.mark.parametrize(
@@ -93,23 +95,19 @@ def test_alignment_with_stop_words_dropped(real, name, change, tolerance):
     result = score("anld", original, normalized, tokenizer="whitespace")
     assert result["anld"] == pytest.approx(exact, abs=tolerance)
     order = random.Random(0).sample(range(len(original)), len(original))
-    shuffled = [[side[at] for at in order] for side in (original, normalized)]
+    shuffled = [[side[row] for row in order] for side in (original, normalized)]
     assert score("anld", *shuffled, tokenizer="whitespace") == result
 
 
 @pytest.mark.parametrize(("change", "tolerance"), [(stem, 0.002), (lambda word: word[:3], 0.01)])
 def test_bangla_alignment_with_stop_words_dropped(real, data, change, tolerance):
-    stop = set(
-        unicodedata.normalize(
-            "NFC", (data / "stopwords_bn/stopwords-bn.txt").read_text("utf-8")
-        ).split()
-    )
+    listed = (data / "stopwords_bn/stopwords-bn.txt").read_text("utf-8")
+    stop_words = set(unicodedata.normalize("NFC", listed).split())
     original, normalized, exact = known_change(
-        real("bangla_sentiment")["text"][:], dropping(stop, change)
+        real("bangla_sentiment")["text"][:], dropping(stop_words, change)
     )
-    assert score("anld", original, normalized, tokenizer="whitespace")["anld"] == pytest.approx(
-        exact, abs=tolerance
-    )
+    result = score("anld", original, normalized, tokenizer="whitespace")
+    assert result["anld"] == pytest.approx(exact, abs=tolerance)
 
 
 def test_one_huge_row_among_short_ones(sample):
@@ -119,23 +117,23 @@ def test_one_huge_row_among_short_ones(sample):
         texts, lambda word: "" if draw.random() < 0.2 else SNOWBALL(word)
     )
     assert len(original[-1].split()) > 50_000
-    for rows in (slice(None), slice(-1, None)):
-        assert score("anld", original[rows], normalized[rows])["anld"] == pytest.approx(
-            exact, abs=0.002 if rows.start is None else 0.02
-        )
+    assert score("anld", original, normalized)["anld"] == pytest.approx(exact, abs=0.002)
+    huge_row_alone = score("anld", original[-1:], normalized[-1:])
+    assert huge_row_alone["anld"] == pytest.approx(exact, abs=0.02)
 
 
 def test_every_word_is_accounted_for_in_any_pair_of_texts():
     draw = random.Random(2)
     vocabulary = ["a", "ab", "abc", "b", "ba", "cab", "dont", "do", "not", "abab"]
-    for size in [3, 8, 60] * 15 + [6000]:
-        sides = [
-            [" ".join(draw.choices(vocabulary, k=draw.randrange(size))) for _ in range(4)]
-            for _ in "on"
-        ]
-        sides[0][0] += " a"
-        words = score("anld", *sides, details=True)["anld_details"]["words"]
-        for word in vocabulary:
-            assert sum(w["count"] for w in words if w["word"] == word) == " ".join(
-                sides[0]
-            ).split().count(word)
+
+    def random_texts(longest):
+        return [" ".join(draw.choices(vocabulary, k=draw.randrange(longest))) for _ in range(4)]
+
+    for longest in [3, 8, 60] * 15 + [6000]:
+        original = random_texts(longest)
+        normalized = random_texts(longest)
+        original[0] += " a"  # a corpus with no words is refused
+        counts = Counter()
+        for link in score("anld", original, normalized, details=True)["anld_details"]["words"]:
+            counts[link["word"]] += link["count"]
+        assert counts == Counter(" ".join(original).split())

@@ -10,7 +10,8 @@ from normeval_hf import Options
 from normeval_hf.metrics.mpd import finetune
 from normeval_hf.models.pretrained import Checkpoint
 
-ROWS, LABELS = ["but the river", "when prices rose"] * 10, np.array([0, 1] * 10)
+ROWS = ["but the river", "when prices rose"] * 10
+LABELS = np.array([0, 1] * 10)
 
 
 def predictions(folder, **options):
@@ -61,7 +62,8 @@ def test_the_weights_are_those_that_trainer_reaches(tiny, tmp_path, monkeypatch)
     """In one batch and without dropout, so that no random draw parts the two."""
     still = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
     ours = transformers.ElectraForSequenceClassification.from_pretrained(tiny["electra"], **still)
-    theirs, tokenizer = deepcopy(ours), transformers.AutoTokenizer.from_pretrained(tiny["electra"])
+    theirs = deepcopy(ours)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny["electra"])
     monkeypatch.setattr(finetune, "_with_new_head", lambda *_: (ours, tokenizer))
     predictions(tiny["electra"], batch_size=20, device="cpu")
     arguments = transformers.TrainingArguments(
@@ -72,6 +74,9 @@ def test_the_weights_are_those_that_trainer_reaches(tiny, tmp_path, monkeypatch)
         use_cpu=True,
         report_to="none",
     )
-    rows = [dict(tokenizer(text)) | {"label": int(y)} for text, y in zip(ROWS, LABELS, strict=True)]
+    rows = [
+        dict(tokenizer(text)) | {"label": int(label)}
+        for text, label in zip(ROWS, LABELS, strict=True)
+    ]
     transformers.Trainer(theirs, arguments, train_dataset=rows, processing_class=tokenizer).train()
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=1e-3, rtol=0)

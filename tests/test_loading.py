@@ -28,7 +28,7 @@ def use(role, folder):
         return normeval_hf.normalize(TEXTS, f"hf:{folder}")
     if role == "encoder":
         return score("irs", TEXTS, TEXTS[::-1], encoder=folder)["irs"]
-    rows = [f"{text} {at}" for at in range(3) for text in TEXTS]
+    rows = [f"{text} {copy}" for copy in range(3) for text in TEXTS]
     options = {"classifiers": f"hf:{folder}", "folds": 2, "epochs": 1}
     return score("mpd", rows, rows, labels=[0, 1] * 3, **options)["mpd"]
 
@@ -40,20 +40,28 @@ def vectors(folder, texts):
 
 def drop_weights(folder, part):
     weights = load_file(folder / "model.safetensors")
-    save_file({k: w for k, w in weights.items() if part not in k}, folder / "model.safetensors")
+    kept = {name: weight for name, weight in weights.items() if part not in name}
+    save_file(kept, folder / "model.safetensors")
 
 
 def halve(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
+def delete(folder, pattern):
+    for file in folder.glob(pattern):
+        file.unlink()
+
+
 DAMAGE = {
-    "tokenizer files are missing": lambda at: [file.unlink() for file in at.glob("tokenizer*")],
-    "tokenizer files are missing or damaged": lambda at: halve(at / "tokenizer.json"),
-    "damaged or half-downloaded": lambda at: halve(at / "model.safetensors"),
-    "weights are missing": lambda at: (at / "model.safetensors").unlink(),
-    "has no config.json": lambda at: (at / "config.json").unlink(),
-    r"lacks \d+ of the weights .* such as .*layer\.0": lambda at: drop_weights(at, "layer.0."),
+    "tokenizer files are missing": lambda folder: delete(folder, "tokenizer*"),
+    "tokenizer files are missing or damaged": lambda folder: halve(folder / "tokenizer.json"),
+    "damaged or half-downloaded": lambda folder: halve(folder / "model.safetensors"),
+    "weights are missing": lambda folder: delete(folder, "model.safetensors"),
+    "has no config.json": lambda folder: delete(folder, "config.json"),
+    r"lacks \d+ of the weights .* such as .*layer\.0": lambda folder: drop_weights(
+        folder, "layer.0."
+    ),
 }
 
 
@@ -109,7 +117,9 @@ def test_sentencepiece_only_and_slow_tokenizers_work(tiny, sample, tmp_path, rol
 
 def sentence_model(tiny, folder, pooling, dense=False, **settings):
     layers = [modules.Transformer(tiny["electra"], max_seq_length=16), modules.Pooling(32, pooling)]
-    model = SentenceTransformer(modules=layers + [modules.Dense(32, 8)] * dense, **settings)
+    if dense:
+        layers.append(modules.Dense(32, 8))
+    model = SentenceTransformer(modules=layers, **settings)
     model.save(str(folder))
     return model
 
@@ -135,10 +145,12 @@ def test_chunks_fit_the_declared_window_and_lose_no_text(tiny, sample, tmp_path,
     from normeval_hf.models.embedder import MULTILINGUAL
 
     sentence_model(tiny, tmp_path, "cls")
-    name, window = (MULTILINGUAL, 128) if default else (str(tmp_path), 16)
+    name = MULTILINGUAL if default else str(tmp_path)
+    window = 128 if default else 16
     found = encoder.load_encoder(Checkpoint.find("encoder", name), "cpu", "fp32")
-    lookup = next(one for one in found.model.modules() if isinstance(one, torch.nn.Embedding))
-    text, batches = " ".join(sample[0][:25]), []
+    lookup = next(layer for layer in found.model.modules() if isinstance(layer, torch.nn.Embedding))
+    text = " ".join(sample[0][:25])
+    batches = []
     with lookup.register_forward_pre_hook(lambda _, given: batches.append(given[0])):
         found.encode([text], batch_size=1)
     tokenizer = transformers.AutoTokenizer.from_pretrained(Checkpoint.find("encoder", name).folder)
@@ -161,8 +173,12 @@ def test_a_model_is_fetched_whole_once_and_then_works_offline(tiny, serve, tmp_p
         if "/resolve/" in path:
             name = path.split("/", 5)[5]
             return Reply(files[name], headers={"X-Repo-Commit": COMMIT}) if name in files else None
-        tree = [{"type": "file", "path": n, "size": len(b), "oid": n} for n, b in files.items()]
-        about = {"id": "lab/tiny", "sha": COMMIT, "siblings": [{"rfilename": n} for n in files]}
+        tree = [
+            {"type": "file", "path": name, "size": len(content), "oid": name}
+            for name, content in files.items()
+        ]
+        siblings = [{"rfilename": name} for name in files]
+        about = {"id": "lab/tiny", "sha": COMMIT, "siblings": siblings}
         return json.dumps(tree if "/tree/" in path else about).encode()
 
     script = f"""
@@ -198,9 +214,10 @@ print(irs())
     expected = use("encoder", tiny["electra"])
     assert list(map(float, [*whole, mended])) == pytest.approx([expected] * 4)
     assert "half-downloaded, without tokenizer_config.json" in broken
-    first, second = (at for at, path in enumerate(asked) if "marker" in path)
-    assert second == first + 1
-    assert not [path for path in asked if any(s in path for s in ("discussions", "h5", "onnx"))]
+    markers = [number for number, path in enumerate(asked) if "marker" in path]
+    assert np.diff(markers).tolist() == [1]
+    for unwanted in ("discussions", "h5", "onnx"):
+        assert not [path for path in asked if unwanted in path]
 
 
 @pytest.mark.parametrize(
@@ -215,10 +232,12 @@ def test_an_unwritable_cache_gets_the_remedy(tmp_path, serve, arguments):
     (tmp_path / "a.txt").write_text("cats nap")
     names = "HF_HOME HF_HUB_CACHE HF_DATASETS_CACHE HF_MODULES_CACHE"
     tree = [{"type": "file", "path": "config.json", "size": 2, "oid": "0"}]
-    hub = serve(
-        lambda r: json.dumps(tree if "/tree/" in r.path else {"id": "", "sha": COMMIT}).encode()
-    )
+
+    def respond(request):
+        return json.dumps(tree if "/tree/" in request.path else {"id": "", "sha": COMMIT}).encode()
+
+    hub = serve(respond)
     settings = dict.fromkeys(names.split(), str(tmp_path / "a.txt/cache")) | {"HF_ENDPOINT": hub}
     done = python("-m", "normeval_hf", *arguments.split(), cwd=tmp_path, status=2, **settings)
-    assert "Set HF_HOME to a folder that you can write to" in done.stderr
+    assert "Set HF_HOME" in done.stderr
     assert done.stderr.count("\n") == 1

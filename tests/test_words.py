@@ -36,18 +36,15 @@ def test_batched_counts_equal_a_plain_count(tokenizer, monkeypatch):
     draw = random.Random(0)
     pieces = [*"abA'’.,:@1২ কে\u09df\u200c\t\n\u00a0👍", " ", " ", "www.", "İ", "\u09c7\u09be"]
     texts = ["".join(draw.choices(pieces, k=draw.randrange(30))) for _ in range(500)]
-    rows = [
-        text.split()
-        if tokenizer == "whitespace"
-        else [Tokenizer(Options()).fold(w) for w in WORD.findall(text)]
-        for text in texts
-    ]
+    if tokenizer == "whitespace":
+        rows = [text.split() for text in texts]
+    else:
+        fold = Tokenizer(Options()).fold
+        rows = [[fold(word) for word in WORD.findall(text)] for text in texts]
     read = tokenized.TokenizedTexts(
         pa.chunked_array([texts[:77], texts[77:]]), Lexicon(Tokenizer(Options(tokenizer)))
     )
-    counts = read.counts
-    assert {w: n for w, n in zip(read.lexicon.words, counts, strict=True) if n} == Counter(
-        w for row in rows for w in row
-    )
+    counts = Counter(dict(zip(read.lexicon.words, read.counts, strict=True)))
+    assert counts == Counter(word for row in rows for word in row)
     again = read.words_at(np.arange(500))
     assert [read.lexicon.spell(ids) for ids in np.split(again.ids, again.offsets[1:-1])] == rows
