@@ -130,6 +130,7 @@ def test_a_slipped_row_of_a_table_without_a_header_is_named(tmp_path):
 def test_fasttext_lines(tmp_path, row):
     content = "\n".join(map(row.format, TEXTS, LABELS))
     assert read(saved(tmp_path, "a.train", content)) == (TEXTS, LABELS)
+    assert facts(tmp_path / "a.train", test_set=tmp_path / "a.train")["classes"] == 2
     with pytest.raises(InputError, match="line 5 has a label inside its text"):
         read(saved(tmp_path, "a.train", f"{content}\nsome __label__1 text"))
 

@@ -192,18 +192,22 @@ def _add_output(command: ArgumentParser) -> None:
 
 
 def _add_options(group: Any) -> None:
-    for option in (option for option in fields(Options) if option.metadata):
-        flag, parse = f"--{option.name.replace('_', '-')}", option.metadata["parse"]
+    for option in fields(Options):
+        parse = option.metadata.get("parse")
+        if parse is None:  # not on the command line
+            continue
+        flag = f"--{option.name.replace('_', '-')}"
         help = option.metadata["help"]
         default = ",".join(option.default) if isinstance(option.default, tuple) else option.default
-        help += f" (default: {default})" if default else ""
+        if default:
+            help += f" (default: {default})"
         if parse is bool:
             group.add_argument(flag, action="store_true", default=None, help=help)
         elif parse is list:
             group.add_argument(
                 flag, action="extend", type=comma_separated, metavar="LIST", help=help
             )
-        elif parse:
+        else:
             group.add_argument(flag, type=parse, metavar="TEXT" if parse is str else "N", help=help)
     group.add_argument(
         "--no-cache", dest="cache", action="store_false", default=None, help="keep nothing on disk"

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from normeval_hf.core.errors import InputError, row_at
 
 MAX_ROW_BYTES = 100_000_000
+_ENCODED_ROWS = 4000  # at a time
 
 
 def _column(values: Any, name: str) -> Any:
@@ -72,10 +73,11 @@ def _to_arrow(column: Any) -> Any:
     if not isinstance(column, list) or set(map(type, column)) != {str}:
         return pa.array(column)
     # Given strings, Arrow would leave a UTF-8 copy inside each of the caller's.
-    blocks = (list(map(str.encode, column[at : at + 4000])) for at in range(0, len(column), 4000))
-    return pa.chunked_array(
-        pa.array(one, pa.large_binary()).view(pa.large_string()) for one in blocks
-    )
+    chunks = []
+    for start in range(0, len(column), _ENCODED_ROWS):
+        encoded = list(map(str.encode, column[start : start + _ENCODED_ROWS]))
+        chunks.append(pa.array(encoded, pa.large_binary()).view(pa.large_string()))
+    return pa.chunked_array(chunks)
 
 
 def _checked(values: list[Any], name: str) -> list[str]:
@@ -108,9 +110,9 @@ def same_length(name: str, length: int, rows: int) -> None:
 def check_same_order(*columns: Any) -> None:
     """Rows pair by position, which two orders of one pandas index contradict."""
     indexes = [
-        one.index
-        for one in columns
-        if type(one).__module__.startswith("pandas") and hasattr(one, "iloc")
+        column.index
+        for column in columns
+        if type(column).__module__.startswith("pandas") and hasattr(column, "iloc")
     ]
     for index in indexes[1:]:
         if not index.equals(indexes[0]) and index.is_unique and set(index) == set(indexes[0]):

@@ -106,7 +106,9 @@ def extras(given: dict[str, Any], all_labelled: bool = False) -> dict[str, Any]:
         if name in ("labels", "groups"):
             fields[name] = as_labels(values, name, complete=all_labelled and name == "labels")
         elif name == "relevant":
-            fields[name] = [_passages(row, at) for at, row in enumerate(as_list(values, name))]
+            fields[name] = [
+                _passages(row, index) for index, row in enumerate(as_list(values, name))
+            ]
         else:
             fields[name] = as_texts(values, name)
     return fields
@@ -118,7 +120,8 @@ def _passages(row: Any, index: int) -> Judgments:
     if not isinstance(row, Mapping):
         row = [row] if isinstance(row, Integral) else as_list(row, place)
         row = {passage if isinstance(passage, Integral) else None: 1 for passage in row}
-    if not all(isinstance(p, Integral) and isinstance(grade, Real) for p, grade in row.items()):
+    has_numbers = all(isinstance(passage, Integral) for passage in row)
+    if not has_numbers or not all(isinstance(grade, Real) for grade in row.values()):
         raise InputError(f"{place} must hold passage indices, or map them to grades.")
     grades = {int(passage): float(grade) for passage, grade in sorted(row.items()) if grade > 0}
     if not grades:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.errors import InputError
@@ -83,12 +86,15 @@ def _labels(train: Labels, test: Labels) -> Labels:
     classes = train.classes or test.classes
 
     def named(side: Labels) -> list[Any]:
-        names = dict(enumerate(side.classes or classes))
-        return [names.get(value, value) for value in side.given]
+        name_of_number: dict[Any, str] = dict(enumerate(side.classes or classes))
+        return [
+            name_of_number.get(value, value) if isinstance(value, Real) else value
+            for value in side.given
+        ]
 
     both = as_labels(ClassValues(named(train) + named(test), classes), "labels")
-    trained, tested = both.codes[: len(train.codes)], both.codes[len(train.codes) :]
-    if not both.unfit and not (set(trained.tolist()) & set(tested.tolist())) - {-1}:
+    trained, tested = np.split(both.codes, [len(train.codes)])
+    if not both.unfit and not (np.intersect1d(trained, tested) >= 0).any():
         raise InputError(
             f"test_set has none of the corpus's labels: {', '.join(test.names[:10])} against "
             f"{', '.join(train.names[:10])}."
@@ -97,13 +103,15 @@ def _labels(train: Labels, test: Labels) -> Labels:
 
 
 def _output_columns(train: Corpus, test: Corpus, outputs: Outputs) -> pa.Table | None:
-    tables = [table for table in (train.table, test.table) if table is not None]
-    names = [n for own in outputs for n in own if all(headings.has(one, n) for one in tables)]
-    if len(tables) < 2 or not names:
+    """The columns of ready-made output that both sides have."""
+    if train.table is None or test.table is None:
         return None
-    return pa.table(
-        {
-            name: _joined(*(headings.texts_of(t, headings.find_column(t, name)) for t in tables))
-            for name in names
-        }
-    )
+    columns = {}
+    for name in chain(*outputs):
+        if headings.has(train.table, name) and headings.has(test.table, name):
+            columns[name] = _joined(_texts(train.table, name), _texts(test.table, name))
+    return pa.table(columns) if columns else None
+
+
+def _texts(table: pa.Table, name: str) -> pa.ChunkedArray:
+    return headings.texts_of(table, headings.find_column(table, name))

@@ -70,21 +70,32 @@ def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
     codes = np.array([code_of[name_of[row]] for row in rows], dtype=np.int64)
     if complete and (codes < 0).any():
         raise InputError(f"{name}: {row_at(int(codes.argmin()))} is missing (None, NaN or blank).")
-    fractions = [v for v, label in name_of.items() if label and not label.lstrip("-+").isdigit()]
-    continuous = (
+    unfit = _why_unfit(name_of, names, several or _several_in_one(names))
+    return Labels(codes, tuple(names), unfit, tuple(notices), given, getattr(given, "classes", ()))
+
+
+def _why_unfit(name_of: dict[Any, str | None], names: list[str], several: str | None) -> str | None:
+    """`several` is a cell that has several labels, if there is one."""
+    fractions = [value for value, name in name_of.items() if name and not _is_whole(name)]
+    are_measurements = (
         bool(fractions)
-        and all(_DECIMAL.fullmatch(label) for label in names)
+        and all(map(_DECIMAL.fullmatch, names))
         and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
     )
-    several = several or _several_in_one(names)
-    unfit = several and (
-        f"Some rows have several labels, such as {several!r}, and each combination would count as "
-        "a class. Give one label for each row, or run once for each label as yes or no."
-    )
-    if continuous and not (several and all("." not in label for label in names)):
+    # "4,27" can be a number with a decimal comma, or two labels.
+    if several and not (are_measurements and any("." in name for name in names)):
+        return (
+            f"Some rows have several labels, such as {several!r}, and each combination would count "
+            "as a class. Give one label for each row, or run once for each label as yes or no."
+        )
+    if are_measurements:
         some = ", ".join(names[:3])
-        unfit = f"The labels are a continuous target ({some}, …). Bin them into classes."
-    return Labels(codes, tuple(names), unfit, tuple(notices), given, getattr(given, "classes", ()))
+        return f"The labels are a continuous target ({some}, …). Bin them into classes."
+    return None
+
+
+def _is_whole(name: str) -> bool:
+    return name.lstrip("-+").isdigit()
 
 
 def _without_lists(values: list[Any], name: str) -> tuple[list[Any], str | None]:
@@ -124,7 +135,8 @@ def labels_of(table: pa.Table, name: str) -> list[Any]:
     metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = metadata.get("info", {}).get("features", {}).get(name)
     if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
-        return ClassValues((None if c is None or c < 0 else classes[c] for c in cells), classes)
+        names = (None if number is None or number < 0 else classes[number] for number in cells)
+        return ClassValues(names, classes)
     if pa.types.is_floating(table[name].type):  # as text, so that half stars are read as in a CSV
         cells = list(map(label_name, cells))
     return list(cells)
@@ -143,17 +155,21 @@ def _unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
     elif doubtful:
         shown = spellings[min(doubtful)][0]
         notices.append(f"The label {shown!r} counts as a class. Empty it if it is not one.")
-    kept = {plain: same for plain, same in spellings.items() if plain not in missing}
-    if merged := [" = ".join(map(repr, same)) for same in kept.values() if len(same) > 1]:
+    label_of_cell: dict[str, str] = {}
+    merged = []
+    for plain, variants in spellings.items():
+        if plain in missing:
+            continue
+        commonest = variants[0].strip()
+        label_of_cell |= dict.fromkeys(variants, plain if _is_whole(plain) else commonest)
+        if len(variants) > 1:
+            merged.append(" = ".join(map(repr, variants)))
+    if merged:
         notices.append(f"Read as one label: {'; '.join(merged[:5])}.")
-    label = {
-        cell: plain if plain.lstrip("-+").isdigit() else same[0].strip()
-        for plain, same in kept.items()
-        for cell in same
-    }
-    return [label.get(cell) if isinstance(cell, str) else cell for cell in cells], notices
+    return [label_of_cell.get(cell) if isinstance(cell, str) else cell for cell in cells], notices
 
 
 def _plain(cell: str) -> str:
+    """Without case and spacing, and with 1.0, 1,0 and 1e0 as 1."""
     plain = unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
     return re.sub(r"^([-+]?\d+)(?:\.0+|,00?|(?:\.0+)?e\+?0+)$", r"\1", plain)

@@ -18,6 +18,7 @@ from normeval_hf.text.boundaries import check_words
 from normeval_hf.text.forms import WordForms
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.mapped import MappedTexts
+from normeval_hf.text.packing import first_of, pack, second_of
 from normeval_hf.text.scripts import check_script
 from normeval_hf.text.tokenized import TokenizedTexts
 from normeval_hf.text.words import Tokenizer
@@ -76,9 +77,8 @@ class Original(TokenizedTexts):
         _, distinct = np.unique(keys, axis=0, return_index=True)
         words = self.words_at(rows).take(distinct)
         row_of_word = np.repeat(np.arange(len(distinct)), words.lengths)
-        # A row and a word are packed into one integer, which sorts far quicker than pairs do.
-        packed = np.unique(row_of_word << 32 | words.ids)
-        return LabelledWords(labels[distinct], row=packed >> 32, word=packed & 0xFFFFFFFF)
+        pairs = np.unique(pack(row_of_word, words.ids))
+        return LabelledWords(labels[distinct], row=first_of(pairs), word=second_of(pairs))
 
     @cached_property
     def repeated_test_rows(self) -> int:

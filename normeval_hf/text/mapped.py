@@ -47,9 +47,6 @@ class MappedTexts(Tokenized):
         texts = pa.chunked_array([self._original.texts_at(rows)], pa.large_string())
         return list(self.rewriter.rewrite(texts).to_pylist())
 
-    def chunks(self) -> list[str]:
-        return self.rewriter.of_chunks(self._original.chunks())
-
 
 def _summed_links(
     lexicon: Lexicon, word_ids: np.ndarray, form_ids: np.ndarray, uses: np.ndarray

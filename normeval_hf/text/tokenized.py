@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
-from itertools import chain, compress, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -43,10 +43,6 @@ class Tokenized(ABC):
     @abstractmethod
     def texts_at(self, rows: np.ndarray) -> list[str]:
         """`rows` ascend, here and in `words_at`."""
-
-    @abstractmethod
-    def chunks(self) -> list[str]:
-        """The stretches of text between spaces, each at least once."""
 
     @property
     def row_count(self) -> int:
@@ -170,9 +166,6 @@ class TokenizedTexts(Tokenized):
             if len(wanted):
                 texts += self.texts[start:stop].take(wanted - start).to_pylist()
         return texts
-
-    def chunks(self) -> list[str]:
-        return list(compress(self.lexicon.chunks, self.chunk_counts.tolist()))
 
 
 def padded(values: np.ndarray, size: int) -> np.ndarray:

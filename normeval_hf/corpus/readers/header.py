@@ -1,4 +1,13 @@
-"""Where a table starts, and whether its first row names the columns."""
+"""Where a table starts, and whether its first row names the columns.
+
+`find_start` looks only at the first rows that are as full as the table's usual row:
+
+1. A row with a known name, such as "text" or "label", is the header.
+2. Otherwise a row that is unlike the cells under it is guessed to be the header.
+3. Otherwise the table has no header.
+
+Whatever stands above the table's first row is a title.
+"""
 
 import re
 from collections import Counter
@@ -31,6 +40,7 @@ class Column:
         numbers = sum(1 for cell in self.cells if _NUMBER(cell))
         singles = sum(1 for count in self._counts.values() if count == 1)
         self.has_numbers = bool(self.cells) and numbers >= 0.9 * len(self.cells)
+        # Classes repeat, so that hardly any value occurs only once.
         self.has_classes = len(self.cells) >= 4 and singles <= len(self.cells) / 20
 
     def has(self, cell: str) -> bool:
@@ -40,7 +50,7 @@ class Column:
         return self.has(cell) or (self.has_numbers and bool(_NUMBER(cell)))
 
     def could_be_named(self, cell: str) -> bool:
-        """A name stands out above numbers or classes, and is short and open above sentences."""
+        """Any word can name numbers or classes. Above texts, a name is short or no sentence."""
         if self.has_numbers or self.has_classes:
             return True
         words = len(cell.split())
@@ -48,8 +58,8 @@ class Column:
             return False
         most = 0.8 * len(self.cells)
         longer = sum(len(other.split()) > words for other in self.cells)
-        closed = sum(other[-1] in _SENTENCE_ENDS for other in self.cells)
-        return closed >= most or (words <= 3 and longer >= most)
+        sentences = sum(other[-1] in _SENTENCE_ENDS for other in self.cells)
+        return sentences >= most or (words <= 3 and longer >= most)
 
 
 def filled(row: Row) -> int:
@@ -62,42 +72,57 @@ def find_start(head: list[Row], known_names: set[str], has_header: bool | None) 
     if has_header is False:
         return Start(top[0], is_header=False, is_guess=False)
 
-    # Titles fill fewer cells than the table does, or an empty row follows them.
-    usual = Counter(filter(None, map(filled, head))).most_common(1)[0][0]
-    full = [index for index in top if _is_full(head[index], usual)] or top
-    first, *later = full[: _MOST_FULL_TITLE_ROWS + 1]
-    after_gap = [index for index in later if not filled(head[index - 1])]
+    full = _full_rows(head, top)
+    first = full[0]
+    # A title that is as wide as the table has an empty row after it.
+    after_gap = [index for index in full[1:] if not filled(head[index - 1])]
 
-    for index in top[: top.index(later[-1] if later else first) + 1]:
-        names = {key(cell) for cell in head[index]} & known_names
-        may_start = index == first or index in after_gap
-        if len(names) > 1 or (names and may_start and not _is_data(head, index)):
+    for index in top[: top.index(full[-1]) + 1]:
+        names = known_names.intersection(map(key, head[index]))
+        # A single known name could also be a word of the data.
+        could_start = index == first or index in after_gap
+        if len(names) > 1 or (names and could_start and not _is_data(head, index)):
             return Start(index, is_header=True, is_guess=False)
-    for index in [*after_gap[:1], first]:
-        if not _is_data(head, index) and _could_be_header(head, index):
-            return Start(index, is_header=True, is_guess=has_header is None or index != first)
+
+    if after_gap and _looks_like_header(head, after_gap[0]):
+        return Start(after_gap[0], is_header=True, is_guess=True)
     if has_header:
         return Start(first, is_header=True, is_guess=False)
-    # With no header to mark the start, a row that only has empty cells is no title.
-    while first > 0 and filled(head[first - 1]) and len(head[first - 1]) == len(head[first]):
+    if _looks_like_header(head, first):
+        return Start(first, is_header=True, is_guess=True)
+    return Start(_first_row_of_data(head, first), is_header=False, is_guess=True)
+
+
+def _full_rows(head: list[Row], top: list[int]) -> list[int]:
+    """The first few of `top` that fill as many cells as most rows do."""
+    usual, _ = Counter(filter(None, map(filled, head))).most_common(1)[0]
+
+    def is_full(row: Row) -> bool:
+        lacks_only_the_index_name = filled(row) == usual - 1 and not row[0].strip()
+        return filled(row) >= usual or lacks_only_the_index_name
+
+    full = [index for index in top if is_full(head[index])] or top
+    return full[: _MOST_FULL_TITLE_ROWS + 1]
+
+
+def _first_row_of_data(head: list[Row], first_full: int) -> int:
+    """A row directly above that has all the table's separators only lacks a value."""
+    first = first_full
+    while first > 0 and filled(head[first - 1]) and len(head[first - 1]) == len(head[first_full]):
         first -= 1
-    return Start(first, is_header=False, is_guess=True)
+    return first
 
 
-def _is_full(row: Row, usual: int) -> bool:
-    """A header may leave its first cell empty, above an index."""
-    return filled(row) >= usual or (filled(row) == usual - 1 and not row[0].strip())
-
-
-def _cells_with_columns(head: list[Row], index: int) -> list[tuple[str, Column]]:
-    row = head[index]
-    below = [other for other in head[index + 1 :] if other != row]  # a header can be repeated
-    return [(cell.strip(), Column(below, at)) for at, cell in enumerate(row) if cell.strip()]
+def _looks_like_header(head: list[Row], index: int) -> bool:
+    cells = _cells_with_columns(head, index)
+    return not _is_data(head, index) and any(column.could_be_named(cell) for cell, column in cells)
 
 
 def _is_data(head: list[Row], index: int) -> bool:
     return any(column.could_have(cell) for cell, column in _cells_with_columns(head, index))
 
 
-def _could_be_header(head: list[Row], index: int) -> bool:
-    return any(column.could_be_named(cell) for cell, column in _cells_with_columns(head, index))
+def _cells_with_columns(head: list[Row], index: int) -> list[tuple[str, Column]]:
+    row = head[index]
+    below = [other for other in head[index + 1 :] if other != row]  # a header can be repeated
+    return [(cell.strip(), Column(below, place)) for place, cell in enumerate(row) if cell.strip()]

@@ -55,10 +55,12 @@ def _spans(text: str, places: list[int]) -> Spans:
     return [spans[place] for place in places]
 
 
-def row_links(before: list[str], after: list[str], by: Tokenizer) -> Iterator[tuple[slice, slice]]:
+def row_links(
+    before: list[str], after: list[str], tokenizer: Tokenizer
+) -> Iterator[tuple[slice, slice]]:
     """Runs of words with the runs of forms that they became, in reading order."""
-    words = [Word.of(word, by) for word in before]
-    forms = [Word.of(form, by) for form in after]
+    words = [Word.of(word, tokenizer) for word in before]
+    forms = [Word.of(form, tokenizer) for form in after]
     word_start = 0
     form_start = 0
     for word_stop, form_stop in [*_cuts(before, after), (len(words), len(forms))]:
@@ -84,11 +86,11 @@ def _cuts(words: list[str], forms: list[str]) -> list[tuple[int, int]]:
     ]
 
 
-def word_links(original: str, normalized: str, by: Tokenizer) -> list[tuple[str, str]]:
+def word_links(original: str, normalized: str, tokenizer: Tokenizer) -> list[tuple[str, str]]:
     """Each word of a text with what it became, as both are written."""
     words = WORD.findall(original)
     forms = WORD.findall(normalized)
-    links = row_links(list(map(by.fold, words)), list(map(by.fold, forms)), by)
+    links = row_links(list(map(tokenizer.fold, words)), list(map(tokenizer.fold, forms)), tokenizer)
     return [
         (" ".join(words[sources]), " ".join(forms[targets]))
         for sources, targets in links
