@@ -20,4 +20,5 @@ class BanglaSentiment(CorpusBuilder):
 
     def rows(self, *paths: Path) -> Rows:
         for row in records(paths[0], text="Tense", label="Label"):  # "Tense" holds the text
-            yield row | {"label": row["label"] and _CLASSES[row["label"]]}
+            label = _CLASSES[row["label"]] if row["label"] else None
+            yield {"text": row["text"], "label": label}

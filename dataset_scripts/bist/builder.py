@@ -21,6 +21,11 @@ class Bist(CorpusBuilder):
         return {"train": [Remote("BisT.csv", github(*_REPOSITORY, "BisT.csv"), _SHA256)]}
 
     def rows(self, *paths: Path) -> Rows:
-        rows = records(paths[0], text="Sentence", label="Structure", tense="Tense", name="Language")
-        codes = {name: language_code(name) for name in {row["name"] for row in rows}}
-        return (row for row in rows if codes[row.pop("name")] == self.language)
+        rows = records(
+            paths[0], text="Sentence", label="Structure", tense="Tense", language="Language"
+        )
+        codes = {name: language_code(name) for name in {row["language"] for row in rows}}
+        for row in rows:
+            language = row.pop("language")
+            if codes[language] == self.language:
+                yield row

@@ -31,7 +31,8 @@ def _address() -> str:
 
 def _label(row: list[str]) -> str | None:
     """The class is the cell's first word, in any case."""
-    return next(iter("".join(row[1:2]).title().split()), None)
+    words = row[1].title().split() if len(row) > 1 else []
+    return words[0] if words else None
 
 
 class Btsd(CorpusBuilder):
@@ -41,11 +42,14 @@ class Btsd(CorpusBuilder):
     columns = {"label": classes(*_CLASSES)}
 
     def files(self) -> Files:
-        english = [Remote(_ENGLISH, None)] if self.language == "en" else []
-        return {"train": [*english, Remote(_BANGLA, _PAGE, _SHA256, _address)]}
+        bangla = Remote(_BANGLA, _PAGE, _SHA256, locate=_address)
+        if self.language == "en":  # its labels come from the Bangla file
+            return {"train": [Remote(_ENGLISH, url=None), bangla]}
+        return {"train": [bangla]}
 
     def rows(self, *paths: Path) -> Rows:
-        texts, labelled = first_sheet(paths[0]), first_sheet(paths[-1])
+        texts = first_sheet(paths[0])
+        labelled = first_sheet(paths[-1])
         if _label(labelled[0]) not in _CLASSES:  # a header
             labelled = labelled[1:]
         if len(texts) == len(labelled) + 1:

@@ -30,14 +30,17 @@ class Cranfield(CorpusBuilder):
         }
 
     def rows(self, *paths: Path) -> Rows:
-        abstracts, queries = map(_texts, paths[:2])
+        abstracts_file, queries_file, judgments_file = paths
+        abstracts = _texts(abstracts_file)
+        queries = _texts(queries_file)
         gains: dict[int, dict[str, int]] = defaultdict(dict)
-        for line in paths[2].read_text("utf-8").splitlines():
+        for line in judgments_file.read_text("utf-8").splitlines():
             query, abstract, grade = map(int, line.split())  # queries count by their place
             if grade > 0:
                 gains[abstract][queries[query - 1]] = 5 - grade  # Cleverdon's best grade is 1
         for number, text in enumerate(abstracts, 1):
-            yield {"text": text, "queries": [*gains[number]], "grades": [*gains[number].values()]}
+            by_query = gains[number]
+            yield {"text": text, "queries": list(by_query), "grades": list(by_query.values())}
 
 
 def _texts(path: Path) -> list[str]:

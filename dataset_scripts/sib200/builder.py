@@ -33,17 +33,17 @@ _ONLY_VARIETY = {"ff": "fuv", "ps": "pbt", "qu": "quy"}  # which the short code 
 def folder_of(tag: str) -> str:
     """The FLORES code for a tag: its own variety and script, or else the language's usual ones."""
     language = language_code(tag)
-    own = [
-        name for name in _FOLDERS if language_code(name) == _ONLY_VARIETY.get(language, language)
-    ]
-    if not own:
+    listed_as = _ONLY_VARIETY.get(language, language)
+    folders = [name for name in _FOLDERS if language_code(name) == listed_as]
+    if not folders:
         raise InputError(f"sib200 has no language {tag!r}. Its card lists those that it has.")
-    variety, *rest = tag.lower().replace("_", "-").split("-")
-    script = next((part.title() for part in rest if len(part) == 4), None)
-    if script and not any(name.endswith(script) for name in own):
-        raise InputError(f"sib200 has {tag!r} only as {' and '.join(own)}.")
-    script = script or str(langcodes.Language.get("-".join([language, *rest])).maximize().script)
-    return max(own, key=lambda name: (name.endswith(script), name.startswith(variety)))
+    variety, *subtags = tag.lower().replace("_", "-").split("-")
+    script = next((subtag.title() for subtag in subtags if len(subtag) == 4), None)
+    if script is None:  # the region can decide, as in zh-TW
+        script = str(langcodes.Language.get("-".join([language, *subtags])).maximize().script)
+    elif not any(name.endswith(script) for name in folders):
+        raise InputError(f"sib200 has {tag!r} only as {' and '.join(folders)}.")
+    return max(folders, key=lambda name: (name.endswith(script), name.startswith(variety)))
 
 
 class Sib200(CorpusBuilder):

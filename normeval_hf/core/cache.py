@@ -15,6 +15,7 @@ import xxhash
 from normeval_hf.core import catalog
 
 MAX_BYTES = 2_000_000_000
+_CHECKSUM_BYTES = 8
 _FILES = "cache.db*"  # all that it writes, and all that `clear` removes
 
 
@@ -49,43 +50,58 @@ class _BytesOnly(diskcache.Disk):
 
 
 @cache
-def _own_code() -> bytes:
+def _code_digest() -> bytes:
     """Two installs from git can differ under one version number."""
     folders = Path(__file__).parents[1], catalog.folder("metrics")
     files = (file for folder in folders for file in sorted(folder.rglob("*.py")))
     return xxhash.xxh3_128_digest(b"".join(map(Path.read_bytes, files)))
 
 
+def _checksum(name: bytes, value: bytes) -> bytes:
+    return xxhash.xxh3_64_digest(name + value)
+
+
 class Cache:
     def __init__(self, option: Any, *scope: object, packages: Sequence[str] = ()) -> None:
         """`scope` and the versions of `packages` are all that a result depends on but its key."""
-        self._folder = folder_of(option) if option else None
-        facts = ascii([*scope, *map(version, packages)]).encode() if option else b""
-        self._scope = xxhash.xxh3_128_digest(_own_code() + facts) if option else b""
+        self._folder: Path | None = None  # None while the cache is off
+        self._scope = b""
+        if option:
+            self._folder = folder_of(option)
+            facts = ascii([*scope, *map(version, packages)]).encode()
+            self._scope = xxhash.xxh3_128_digest(_code_digest() + facts)
 
     def read(self, keys: Sequence[str]) -> dict[str, bytes]:
+        """The values that are stored and intact."""
         found = {}
         with self._opened() as disk:
-            for key in keys if disk is not None else ():
+            if disk is None:
+                return {}
+            for key in keys:
+                name = self._name(key)
                 with suppress(diskcache.Timeout):
-                    entry = disk.get(name := self._name(key), b"")
-                    if entry[:8] == xxhash.xxh3_64_digest(name + entry[8:]):
-                        found[key] = entry[8:]
+                    entry = disk.get(name, b"")
+                    value = entry[_CHECKSUM_BYTES:]
+                    if entry[:_CHECKSUM_BYTES] == _checksum(name, value):
+                        found[key] = value
         return found
 
     def write(self, values: dict[str, bytes]) -> None:
         with self._opened() as disk, suppress(diskcache.Timeout):
-            if disk is not None:
-                with disk.transact():
-                    for key, value in values.items():
-                        name = self._name(key)
-                        disk.set(name, xxhash.xxh3_64_digest(name + value) + value)
-                disk.cull()
+            if disk is None:
+                return
+            with disk.transact():
+                for key, value in values.items():
+                    name = self._name(key)
+                    disk.set(name, _checksum(name, value) + value)
+            disk.cull()
 
     def through(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+        """A value for each key. `make` is asked only for those that are not stored."""
         found = self.read(keys)
-        if new := [key for key in dict.fromkeys(keys) if key not in found]:
-            made = dict(zip(new, make(new), strict=True))
+        missing = [key for key in dict.fromkeys(keys) if key not in found]
+        if missing:
+            made = dict(zip(missing, make(missing), strict=True))
             self.write(made)
             found |= made
         return [found[key] for key in keys]
@@ -101,7 +117,7 @@ class Cache:
             if self._folder:
                 self._folder.mkdir(0o700, parents=True, exist_ok=True)  # it holds users' text
                 disk = diskcache.Cache(
-                    self._folder, 5, _BytesOnly, size_limit=MAX_BYTES, cull_limit=0
+                    self._folder, timeout=5, disk=_BytesOnly, size_limit=MAX_BYTES, cull_limit=0
                 )
         with self._forgiven():
             try:
@@ -112,10 +128,11 @@ class Cache:
 
     @contextmanager
     def _forgiven(self) -> Iterator[None]:
+        """A damaged database is cleared. Any other error turns this cache off."""
         try:
             yield
         except Exception as error:
-            if self._folder and type(error) is sqlite3.DatabaseError:  # damaged, so start anew
+            if self._folder and type(error) is sqlite3.DatabaseError:
                 with suppress(OSError):
                     clear(self._folder)
             else:

@@ -9,7 +9,10 @@ from typing import Any
 
 # Characters that steer a terminal or reorder a line, beside those that JSON escapes anyway.
 CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA = r"'*\s*[=+\-@]|'*[\t\r]"
+# The start of a cell that a spreadsheet would run, behind any apostrophes that guard it.
+_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+# Narrower, so that "-5 degrees" and "@name" pass: a sign counts only before a call or a link.
+_WORKING_FORMULA = re.compile(r"=|[+\-@][^(|!]*[\w'][(|!]\S")
 
 
 def plain(text: str) -> str:
@@ -26,13 +29,19 @@ def spreadsheet(rows: Iterable[Iterable[Any]], separator: str = ",") -> str:
         text, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
     )
     for row in rows:
-        writer.writerow(f"'{c}" if isinstance(c, str) and re.match(_FORMULA, c) else c for c in row)
+        writer.writerow(map(_guarded, row))
     return text.getvalue()
+
+
+def _guarded(cell: Any) -> Any:
+    if isinstance(cell, str) and _FORMULA.match(cell):
+        return f"'{cell}"
+    return cell
 
 
 def as_typed(cell: str) -> str:
     """Undo the apostrophe of `spreadsheet`."""
-    return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell) else cell
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def as_json(data: Any, indent: int | None = None) -> str:
@@ -42,5 +51,6 @@ def as_json(data: Any, indent: int | None = None) -> str:
 
 def without_new_formula(before: str, after: str) -> str:
     """A normalizer that drops a cell's first words must not bare a formula behind them."""
-    bared = re.match(r"=|[+\-@][^(|!]*[\w'][(|!]\S", after) and not re.match(_FORMULA, before)
-    return f"'{after}" if bared else after
+    if _WORKING_FORMULA.match(after) and not _FORMULA.match(before):
+        return f"'{after}"
+    return after

@@ -42,5 +42,6 @@ def usual_script(code: str) -> str | None:
 
 def tag_with_script(tag: str) -> str:
     """The short code, with the script only if it is not the usual one: `bn`, `ar-Latn`."""
-    code, script = language_code(tag), script_code(tag)
+    code = language_code(tag)
+    script = script_code(tag)
     return code if script in (None, usual_script(code)) else f"{code}-{script}"

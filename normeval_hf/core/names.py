@@ -16,7 +16,8 @@ def numbered(names: Iterable[str], separator: str, taken: Collection[str] = ()) 
     """The names made distinct: svc, svc_2, svc_3."""
     distinct: list[str] = []
     for name in names:
-        unique, copies = name, 1
+        unique = name
+        copies = 1
         while unique in distinct or unique in taken:
             copies += 1
             unique = f"{name}{separator}{copies}"
@@ -28,14 +29,20 @@ def fingerprint(*parts: Any) -> str:
     """Of columns of text, however they are chunked, of arrays, and of plain values."""
     whole = xxhash.xxh3_64()
     for part in parts:
-        sizes, content = xxhash.xxh3_64(), xxhash.xxh3_64()
+        lengths = xxhash.xxh3_64()
+        content = xxhash.xxh3_64()
         if isinstance(part, pa.ChunkedArray):
             for chunk in filter(len, part.chunks):
-                _, offsets, letters = chunk.buffers()
-                ends = np.frombuffer(offsets, np.int64, len(chunk) + 1, 8 * chunk.offset)
-                sizes.update(np.diff(ends).data)
-                content.update(memoryview(letters or b"")[ends[0] : ends[-1]])
+                # Arrow keeps the texts end to end, with the offset at which each one starts.
+                _, offset_bytes, text_bytes = chunk.buffers()
+                offsets = np.frombuffer(
+                    offset_bytes, np.int64, count=len(chunk) + 1, offset=8 * chunk.offset
+                )
+                lengths.update(np.diff(offsets).data)
+                content.update(memoryview(text_bytes or b"")[offsets[0] : offsets[-1]])
+        elif isinstance(part, np.ndarray):
+            content.update(part.tobytes())
         else:
-            content.update(part.tobytes() if isinstance(part, np.ndarray) else ascii(part).encode())
-        whole.update(sizes.digest() + content.digest())
+            content.update(ascii(part).encode())
+        whole.update(lengths.digest() + content.digest())
     return whole.hexdigest()

@@ -13,6 +13,7 @@ from normeval_hf.core.language_tags import language_code, script_code
 Check = Callable[[str, Any], Any]
 
 ALPHA = 0.05  # the significance level of every test
+# Defaults under protocol="paper", and with a classifier that is fine-tuned.
 PAPER = {
     "tokenizer": "whitespace",
     "classifiers": ("lr", "nb", "svm", "rf"),
@@ -35,11 +36,8 @@ def _one_of(*choices: str, or_function: bool = False) -> Check:
 
 def _whole(low: int, high: float = math.inf) -> Check:
     def check(name: str, value: Any) -> int:
-        if (
-            isinstance(value, Integral)
-            and not isinstance(value, bool)
-            and low <= int(value) <= high
-        ):
+        is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+        if is_whole and low <= int(value) <= high:
             return int(value)
         span = f"of {low} or more" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
@@ -91,6 +89,16 @@ def _folder_or_flag(name: str, value: Any) -> Any:
     return value
 
 
+def _language(name: str, value: Any) -> str:
+    return language_code(value)
+
+
+def _fine_tunes(classifiers: Any) -> bool:
+    if isinstance(classifiers, dict):
+        classifiers = classifiers.values()
+    return any(isinstance(spec, str) and spec.startswith("hf:") for spec in classifiers)
+
+
 def _option(default: Any, help: str, check: Check | None = None, parse: type | None = str) -> Any:
     """`parse` reads the option from the command line; None keeps it off the command line."""
     return field(default=default, metadata={"help": help, "check": check, "parse": parse})
@@ -105,9 +113,7 @@ class Options:
         "words, exact or whitespace",
         _one_of("words", "exact", "whitespace", or_function=True),
     )
-    language: str | None = _option(
-        None, "bn, en, ben_Beng, ...; never guessed", lambda _, tag: language_code(tag)
-    )
+    language: str | None = _option(None, "bn, en, ben_Beng, ...; never guessed", _language)
     metrics: tuple[str, ...] | None = _option(
         None, "comma-separated (default: all that the corpus allows)", _several, list
     )
@@ -181,14 +187,12 @@ class Options:
             if name not in checks:
                 raise unknown("option", name, checks)
             if value is not None:
-                chosen[name] = checks[name](name, value) if checks[name] else value
+                check = checks[name]
+                chosen[name] = check(name, value) if check else value
         named = frozenset(name for name, value in chosen.items() if value is not False)
-        classifiers = chosen.get("classifiers", ())
-        if isinstance(classifiers, dict):
-            classifiers = classifiers.values()
         if chosen.get("protocol") == "paper":
             chosen = PAPER | chosen
-        elif any(isinstance(spec, str) and spec.startswith("hf:") for spec in classifiers):
+        elif _fine_tunes(chosen.get("classifiers", ())):
             chosen = FINE_TUNING | chosen
         return cls(**chosen, script=script_code(given.get("language")), named=named)
 
@@ -196,8 +200,11 @@ class Options:
     def of_report(cls, **given: Any) -> "Options":
         """A report, unlike a module, samples IRS and keeps a cache."""
         options = cls.of(**given)
-        quick: dict[str, Any] = {"cache": True, "irs_error": 0 if options.protocol else 0.005}
-        return replace(options, **{k: v for k, v in quick.items() if given.get(k) is None})
+        if given.get("cache") is None:
+            options = replace(options, cache=True)
+        if given.get("irs_error") is None:
+            options = replace(options, irs_error=0 if options.protocol else 0.005)
+        return options
 
     @property
     def language_tag(self) -> str | None:

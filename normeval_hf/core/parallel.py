@@ -3,8 +3,8 @@
 import signal
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,8 +16,9 @@ from normeval_hf.core.options import Options
 
 T = TypeVar("T")
 _WORTH_PROCESSES = 5.0  # seconds of work; a worker process needs two to import scikit-learn
+_WORTH_STARTED_PROCESSES = 0.5  # joblib keeps its workers, so a later job finds them ready
 _processes_started = False
-_pools = cache(ThreadpoolController)
+_thread_pools = cache(ThreadpoolController)
 
 
 def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Options) -> Iterator[T]:
@@ -31,17 +32,28 @@ def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Opti
     with _calm():  # here for all threads, which would undo each other's settings
         start = time.monotonic()
         first = work(*tasks[0])
-        expected = (time.monotonic() - start) * (len(tasks) - 1)
+        seconds_left = (time.monotonic() - start) * (len(tasks) - 1)
         yield first
         workers = min(options.workers or joblib.cpu_count(), len(tasks))
-        processes = expected > (0.5 if _processes_started else _WORTH_PROCESSES)
-        _processes_started |= processes and workers > 1
-        backend, job = ("loky", partial(_calmly, work)) if processes else ("threading", work)
-        run = joblib.Parallel(workers, backend, return_as="generator", max_nbytes=None)
-        with _deaf_children() if processes else nullcontext():
-            results = run(joblib.delayed(job)(*task) for task in tasks[1:])
+        worth_processes = _WORTH_STARTED_PROCESSES if _processes_started else _WORTH_PROCESSES
+        if seconds_left > worth_processes:
+            if workers > 1:
+                _processes_started = True
+            with _deaf_children():
+                results = _start(partial(_calmly, work), tasks[1:], workers, "loky")
+        else:
+            results = _start(work, tasks[1:], workers, "threading")
         with closing(results):  # which stops the workers if the run is given up
             yield from results
+
+
+def _start(
+    work: Callable[..., T], tasks: list[tuple[Any, ...]], workers: int, backend: str
+) -> Generator[T, None, None]:
+    import joblib
+
+    run = joblib.Parallel(workers, backend, return_as="generator", max_nbytes=None)
+    return run(joblib.delayed(work)(*task) for task in tasks)
 
 
 @contextmanager
@@ -66,7 +78,7 @@ def _deaf_children() -> Iterator[None]:
 @contextmanager
 def _calm() -> Iterator[None]:
     """One BLAS thread is faster on problems of this size, and sums the same way on any machine."""
-    with _pools().limit(limits=1, user_api="blas"), warnings.catch_warnings(action="ignore"):
+    with _thread_pools().limit(limits=1, user_api="blas"), warnings.catch_warnings(action="ignore"):
         yield
 
 
@@ -89,8 +101,9 @@ def on_cluster(
         except Exception as error:
             raise InputError(f"No Dask scheduler at {scheduler!r}: {cause(error)}.") from error
         # Dask's backend returns a round's results together, so rounds keep the progress moving.
-        size, pending = 4 * max(1, sum(client.nthreads().values())), iter(tasks)
-        while batch := list(islice(pending, size)):
+        round_size = 4 * max(1, sum(client.nthreads().values()))
+        pending = iter(tasks)
+        while batch := list(islice(pending, round_size)):
             with joblib.parallel_config(backend="dask", client=client):
                 results = joblib.Parallel(-1)(joblib.delayed(work)(*task) for task in batch)
             yield from results

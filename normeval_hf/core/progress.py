@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import ClassVar, TypeVar
 
@@ -25,9 +25,9 @@ class Step:
         seconds = self.seconds_left or 0
         if seconds < 1:
             return ""
-        return (
-            f"about {seconds / 60:.0f} min left" if seconds > 100 else f"about {seconds:.0f} s left"
-        )
+        if seconds > 100:
+            return f"about {seconds / 60:.0f} min left"
+        return f"about {seconds:.0f} s left"
 
 
 Watcher = Callable[[Step], None]
@@ -40,18 +40,20 @@ class _Meter:
 
     watcher: Watcher | None
     start: float = 0
-    done: float = 0
-    end: float = 1  # of the part that is under way
+    done: float = 0  # a share of the whole run
+    # The part that is under way: the share at which it ends, the share that it takes, its name.
+    end: float = 1
     width: float = 1
     subject: str = ""
 
     def show(self, title: str) -> None:
-        if self.watcher:
-            spent = monotonic() - self.start
-            left = spent * (1 - self.done) / self.done if self.done > _ENOUGH else None
-            self.watcher(
-                Step(_within(self.subject, title), round(self.done * _TOTAL), _TOTAL, left)
-            )
+        if not self.watcher:
+            return
+        seconds_left = None
+        if self.done > _ENOUGH:
+            seconds_left = (monotonic() - self.start) * (1 - self.done) / self.done
+        done = round(self.done * _TOTAL)
+        self.watcher(Step(_within(self.subject, title), done, _TOTAL, seconds_left))
 
 
 def _within(outer: str, inner: str) -> str:
@@ -63,7 +65,8 @@ def watched(watcher: Watcher | None) -> Iterator[None]:
     """With no watcher of its own, a run is a part of the one around it."""
     if watcher is not None and not callable(watcher):
         raise InputError("progress must be a function, which is called with each step.")
-    token = _Meter.current.set(_Meter(watcher, monotonic()) if watcher else _Meter.current.get())
+    meter = _Meter(watcher, start=monotonic()) if watcher else _Meter.current.get()
+    token = _Meter.current.set(meter)
     try:
         yield
     finally:
@@ -74,17 +77,17 @@ def watched(watcher: Watcher | None) -> Iterator[None]:
 def part(share: float, subject: str = "") -> Iterator[None]:
     """The next share of the part that is under way."""
     meter = _Meter.current.get() or _Meter(None)
-    outer = meter.end, meter.width, meter.subject
-    meter.width *= share
-    meter.end, meter.subject = (
-        min(meter.done + meter.width, meter.end),
-        _within(meter.subject, subject),
-    )
+    outer = replace(meter)
+    meter.width = outer.width * share
+    meter.end = min(meter.done + meter.width, outer.end)
+    meter.subject = _within(outer.subject, subject)
     try:
         yield
     finally:
         meter.done = meter.end
-        meter.end, meter.width, meter.subject = outer
+        meter.end = outer.end
+        meter.width = outer.width
+        meter.subject = outer.subject
 
 
 @contextmanager

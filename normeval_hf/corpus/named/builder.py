@@ -57,15 +57,16 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
     @classmethod
     def is_public(cls, language: str) -> bool:
         """Whether it has that language, in files that can be fetched. Nothing is downloaded."""
-        builder = cls.__new__(cls)
-        builder.tag = builder.language = language
+        if not cls._has(language):
+            return False
+        builder = cls.__new__(cls)  # without __init__, which would download
+        builder.tag = language
+        builder.language = language
         try:
-            files = (
-                list(chain.from_iterable(builder.files().values())) if cls._has(language) else []
-            )
+            files = list(chain.from_iterable(builder.files().values()))
         except InputError:
             return False
-        return bool(files) and all(isinstance(one, Path) or one.url for one in files)
+        return bool(files) and all(isinstance(file, Path) or file.url for file in files)
 
     @classmethod
     def _has(cls, language: str) -> bool:
@@ -106,9 +107,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         for split, paths in self.paths.items():
             try:
                 for row in self.rows(*paths):
-                    self.info.features.encode_example(row)
-                    home = UNLABELLED if row.get("label", "") is None else split
-                    splits.setdefault(home, []).append(row)
+                    self.info.features.encode_example(row)  # fails here, where the file is known
+                    unlabelled = "label" in row and row["label"] is None
+                    splits.setdefault(UNLABELLED if unlabelled else split, []).append(row)
             except (LookupError, TypeError, ValueError) as error:
                 raise InputError(
                     f"{paths[0]} is not laid out as expected: {cause(error)}."

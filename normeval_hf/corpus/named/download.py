@@ -32,7 +32,8 @@ def github(repository: str, commit: str, path: str) -> str:
 def get(url: str) -> bytes:
     if mirror := os.environ.get(MIRROR):
         url = mirror.rstrip("/") + urlsplit(url)._replace(scheme="", netloc="").geturl()
-    content, headers = io.BytesIO(), {"User-Agent": f"normeval-hf/{__version__}"}
+    content = io.BytesIO()
+    headers = {"User-Agent": f"normeval-hf/{__version__}"}
     pooch.HTTPDownloader(headers=headers, chunk_size=2**20)(url, content, None)
     return content.getvalue()
 

@@ -14,8 +14,8 @@ from normeval_hf.corpus.readers.stored import quiet_datasets
 
 def builder_class(name: str) -> type[CorpusBuilder]:
     module = catalog.corpus_file(name)
-    classes = (one for one in vars(module).values() if isinstance(one, type))
-    return next(one for one in classes if one.__module__ == module.__name__)
+    classes = (member for member in vars(module).values() if isinstance(member, type))
+    return next(builder for builder in classes if builder.__module__ == module.__name__)
 
 
 def load_corpus(
@@ -43,6 +43,7 @@ def load_with_notes(
         notes.append(f"{name} leaves out {left_out} without a label; see its split {UNLABELLED!r}.")
     dataset = splits[split] if split else datasets.concatenate_datasets(list(splits.values()))
     info = dataset.info
-    info.builder_name, info.dataset_name = "normeval_hf", name
+    info.builder_name = "normeval_hf"
+    info.dataset_name = name
     info.config_name = tag_with_script(builder.tag)
     return dataset, notes

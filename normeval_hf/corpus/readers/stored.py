@@ -47,6 +47,7 @@ def load_stored(name: str, config: str | None, split: str | None) -> Any:
 
 
 def one_split(dataset: Any, split: str | None) -> tuple[Any, list[str]]:
+    """The split that was asked for, or else the likeliest, and a notice of that choice."""
     if type(dataset).__name__.startswith("Iterable"):
         raise InputError("A streaming dataset has no length. Give Dataset.from_list(list(rows)).")
     if not isinstance(dataset, Mapping):
@@ -54,8 +55,10 @@ def one_split(dataset: Any, split: str | None) -> tuple[Any, list[str]]:
     chosen = split or ("train" if "train" in dataset else next(iter(dataset)))
     if chosen not in dataset:
         raise unknown("split", chosen, dataset)
-    said = split is None and len(dataset) > 1
-    return dataset[chosen], [f"Read the split {chosen!r} of: {', '.join(dataset)}."] if said else []
+    notices = []
+    if split is None and len(dataset) > 1:
+        notices.append(f"Read the split {chosen!r} of: {', '.join(dataset)}.")
+    return dataset[chosen], notices
 
 
 def table_of(dataset: Any) -> pa.Table:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.escaping import as_typed
@@ -14,50 +15,80 @@ from normeval_hf.corpus.readers.dialect import NO_SEPARATOR, SEPARATORS, dialect
 from normeval_hf.corpus.readers.grid import HEAD_ROWS
 from normeval_hf.corpus.readers.workbook import first_sheet
 
-_WORD = ("word", "words", "token", "original", "inflected", "form", "শব্দ")
-_FORM = ("form", "lemma", "stem", "normalized", "root", "মূল")
+_WORD_HEADINGS = ("word", "words", "token", "original", "inflected", "form", "শব্দ")
+_FORM_HEADINGS = ("form", "lemma", "stem", "normalized", "root", "মূল")
 _ARROW = re.compile(r"\s*(?:=>|->|→)\s*")
 _COMMENT = re.compile(r"#(?: |[^\t,;]*$)")  # "#tag,tag" is an entry
 # A part of speech, features or a count.
 _REMARK = re.compile(r"[A-Z][A-Z$:_-]*\d*|\S+=\S+|[\d.]+|_|[nvar]|noun|verb|adj\w*|adv\w*|")
 
 
+class _Columns(NamedTuple):
+    word: int
+    form: int
+
+
 def read_word_table(path: Path, order: list[str] | None) -> tuple[list[tuple[str, str]], bool]:
     """The words and forms, and whether the user or the file has said which is which."""
     if suffix_of(path) == ".xlsx":
-        cells = [[*row, ""] for row in first_sheet(path)]
+        # A sheet leaves out the empty cell of a word that is erased.
+        return _pairs([[*row, ""] for row in first_sheet(path)], order, path)
+    with open_text(path) as file:
+        lines = [line for line in file if line.strip() and not _COMMENT.match(line)]
+    with_arrows = [line for line in lines if _ARROW.search(line)]
+    if len(with_arrows) > len(lines) / 2:
+        return [rule for line in lines for rule in _rules(line, path)], True
+    return _pairs(_cells(lines, path), order, path)
+
+
+def _cells(lines: list[str], path: Path) -> list[list[str]]:
+    head = lines[:HEAD_ROWS]
+    headings = {*TEXT_NAMES, *_WORD_HEADINGS}
+    if suffix_of(path) == ".csv":
+        separator = find_separator(head, SEPARATORS, headings) or NO_SEPARATOR
     else:
-        with open_text(path) as file:
-            lines = [line for line in file if line.strip() and not _COMMENT.match(line)]
-        if sum(bool(_ARROW.search(line)) for line in lines) > len(lines) / 2:
-            return [rule for line in lines for rule in _rules(line, path)], True
-        is_csv = suffix_of(path) == ".csv"
-        separator = find_separator(
-            lines[:HEAD_ROWS], SEPARATORS if is_csv else "\t;,", {*TEXT_NAMES, *_WORD}
-        )
-        dialect = dialect_of(separator or (NO_SEPARATOR if is_csv else "\t"), lines)
-        cells = list(read_rows(lines, dialect, path))
-        if all(len(row) == 1 for row in cells):
-            cells = [row[0].split() if len(row[0].split()) in (2, 3) else row for row in cells]
+        separator = find_separator(head, "\t;,", headings) or "\t"
+    rows = list(read_rows(lines, dialect_of(separator, lines), path))
+    if all(len(row) == 1 for row in rows):
+        return [_split_at_spaces(row[0]) for row in rows]
+    return rows
+
+
+def _split_at_spaces(line: str) -> list[str]:
+    """A word, its form and perhaps a remark. Any other line stays whole."""
+    cells = line.split()
+    return cells if len(cells) in (2, 3) else [line]
+
+
+def _pairs(
+    cells: list[list[str]], order: list[str] | None, path: Path
+) -> tuple[list[tuple[str, str]], bool]:
     rows = [[as_typed(cell).strip() for cell in row] for row in cells if "".join(row).strip()]
-    # Only titles, which are one phrase each, can stand above a header.
-    top = next((at for at, row in enumerate(rows) if any(row[1:]) or " " not in row[0]), 0)
-    named = _named(rows[top]) if rows else None
-    rows = rows[top + 1 :] if named else rows
+    # Only titles can stand above a header.
+    top = next((index for index, row in enumerate(rows) if not _is_title(row)), 0)
+    stated = _named_columns(rows[top]) if rows else None
+    if stated:
+        rows = rows[top + 1 :]
     if not rows:
         raise InputError(f"{path} has no words.")
-    if order and not _named(order):
-        raise InputError(
-            f"Name the columns of {path} as in word,form or form,word or word,pos,form."
-        )
-    word, form = _named(order or []) or named or _unnamed(rows)
+    if order:
+        stated = _named_columns(order)
+        if not stated:
+            raise InputError(
+                f"Name the columns of {path} as in word,form or form,word or word,pos,form."
+            )
+    columns = stated or _guessed_columns(rows)
     for row in rows:
-        if len(row) <= max(word, form):
+        if len(row) <= max(columns):
             raise InputError(
                 f"{path} needs a word and its form on each line, with a tab, a comma or => between "
                 f"them, and has {row[0][:40]!r}."
             )
-    return [(row[word], row[form]) for row in rows], bool(order or named)
+    return [(row[columns.word], row[columns.form]) for row in rows], stated is not None
+
+
+def _is_title(row: list[str]) -> bool:
+    return " " in row[0] and not any(row[1:])
 
 
 def _rules(line: str, path: Path) -> list[tuple[str, str]]:
@@ -68,37 +99,50 @@ def _rules(line: str, path: Path) -> list[tuple[str, str]]:
     return [(word.strip(), parts[1]) for word in parts[0].split(",") if word.strip()]
 
 
-def _named(header: list[str]) -> tuple[int, int] | None:
+def _named_columns(header: list[str]) -> _Columns | None:
     names = list(map(key, header))
-    words, forms = (
-        [names.index(name) for name in kind if name in names] for kind in (_WORD, _FORM)
-    )
-    return next(((word, form) for word in words for form in forms if form != word), None)
+    words = [names.index(name) for name in _WORD_HEADINGS if name in names]
+    forms = [names.index(name) for name in _FORM_HEADINGS if name in names]
+    # "form" heads the words beside "lemma", and the forms beside "word".
+    return next((_Columns(word, form) for word in words for form in forms if form != word), None)
 
 
-def _unnamed(rows: list[list[str]]) -> tuple[int, int]:
+def _guessed_columns(rows: list[list[str]]) -> _Columns:
     """The first two columns that hold words."""
-    worded = [
-        at
-        for at in range(min(map(len, rows)))
-        if sum(bool(_REMARK.fullmatch(row[at])) for row in rows) < 0.8 * len(rows)
-    ]
-    return (worded[0], worded[1]) if len(worded) > 1 else (0, 1)
+    width = min(map(len, rows))
+    with_words = [column for column in range(width) if not _holds_remarks(rows, column)]
+    if len(with_words) < 2:
+        return _Columns(word=0, form=1)
+    return _Columns(word=with_words[0], form=with_words[1])
+
+
+def _holds_remarks(rows: list[list[str]], column: int) -> bool:
+    remarks = [row for row in rows if _REMARK.fullmatch(row[column])]
+    return len(remarks) >= 0.8 * len(rows)
 
 
 def read_terms(entries: Iterable[object]) -> tuple[str, ...]:
     """The entries themselves, but for a file of terms, which has one on each line."""
     terms = []
     for entry in entries:
-        path = (
-            Path(str(entry).removeprefix("file:")).expanduser()
-            if "\0" not in str(entry)
-            else Path()
-        )
-        listed = path.suffix.lower() in (".txt", ".csv", ".tsv") and path.is_file()
-        if isinstance(entry, PathLike) or str(entry).startswith("file:") or listed:
-            with open_text(path) as file:
-                terms += [line.strip().strip('"') for line in file if not line.startswith("# ")]
-        else:
+        path = _file_of_terms(entry)
+        if path is None:
             terms.append(str(entry))
+            continue
+        with open_text(path) as file:
+            terms += [line.strip().strip('"') for line in file if not line.startswith("# ")]
     return tuple(" ".join(term.split()) for term in terms if term.strip())
+
+
+def _file_of_terms(entry: object) -> Path | None:
+    """The file that an entry names, or None if the entry is itself a term."""
+    text = str(entry)
+    if "\0" in text:  # which no path may hold
+        path = Path()
+    else:
+        path = Path(text.removeprefix("file:")).expanduser()
+    if isinstance(entry, PathLike) or text.startswith("file:"):
+        return path
+    if path.suffix.lower() in (".txt", ".csv", ".tsv") and path.is_file():
+        return path
+    return None
