@@ -30,8 +30,13 @@ _FRONT_MATTER = re.compile(r"\A---\n(.*?)---\n", re.DOTALL)
 class Repository:
     id: str
     kind: str
-    sdk: str | None  # of a Space; only "static" is free
+    sdk: str | None  # of a Space
     folder: Path
+
+    @property
+    def is_paid(self) -> bool:
+        """The Hub runs a Gradio Space only on a paid plan."""
+        return self.sdk == "gradio"
 
 
 def export_repositories(
@@ -42,16 +47,13 @@ def export_repositories(
     requirement = requirement or f"git+https://huggingface.co/{namespace}/{_SOURCE}"
     if not requirement.isprintable():
         raise InputError("requirement must be one line.")
-    kinds: dict[str, tuple[str, str | None]] = {
-        _SOURCE: ("model", None),
-        **dict.fromkeys(catalog.metric_names(), ("space", "gradio" if widgets else "static")),
-        "sample": ("dataset", None),
-        "demo": ("space", "gradio"),
-    }
     home = folder / namespace
-    for name in kinds:
-        if (home / name).exists() and not (home / name / _MARK).exists():
-            raise InputError(f"{home / name} exists and is not an earlier export. Move it away.")
+    repositories = _repositories(home, namespace, widgets)
+    for repository in repositories:
+        if repository.folder.exists() and not (repository.folder / _MARK).exists():
+            raise InputError(
+                f"{repository.folder} exists and is not an earlier export. Move it away."
+            )
     home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as drafts:
         _source(Path(drafts, _SOURCE), namespace, requirement)
@@ -59,11 +61,25 @@ def export_repositories(
             _metric_space(Path(drafts, name), namespace, requirement, widgets)
         _sample(Path(drafts, "sample"))
         _demo(Path(drafts, "demo"), requirement)
-        for name in kinds:
-            Path(drafts, name, _MARK).write_text(f"{__version__}\n")
-            shutil.copytree(Path(drafts, name), home / name, dirs_exist_ok=True)
-            _drop_stale(home / name, Path(drafts, name))
-    return [Repository(f"{namespace}/{name}", *kind, home / name) for name, kind in kinds.items()]
+        for repository in repositories:
+            draft = Path(drafts, repository.folder.name)
+            (draft / _MARK).write_text(f"{__version__}\n")
+            shutil.copytree(draft, repository.folder, dirs_exist_ok=True)
+            _drop_stale(repository.folder, draft)
+    return repositories
+
+
+def _repositories(home: Path, namespace: str, widgets: bool) -> list[Repository]:
+    def repository(name: str, kind: str, sdk: str | None = None) -> Repository:
+        return Repository(f"{namespace}/{name}", kind, sdk, home / name)
+
+    metric_sdk = "gradio" if widgets else "static"
+    return [
+        repository(_SOURCE, "model"),
+        *(repository(name, "space", metric_sdk) for name in catalog.metric_names()),
+        repository("sample", "dataset"),
+        repository("demo", "space", "gradio"),
+    ]
 
 
 def _drop_stale(folder: Path, fresh: Path) -> None:
@@ -80,26 +96,30 @@ def _write(path: Path, template: str, **values: object) -> None:
 
 
 def _metric_space(folder: Path, namespace: str, requirement: str, widget: bool) -> None:
-    name, source = folder.name, catalog.folder("metrics") / folder.name
+    name = folder.name
+    source = catalog.folder("metrics") / name
     folder.mkdir()
     script = (source / f"{name}.py").read_text("utf-8")
     # evaluate prints what follows "From:" as the argument of `pip install`.
     hint = requirement.partition(" @ ")[2] or requirement
     (folder / f"{name}.py").write_text(script.replace("# From: .", f"# From: {hint}"), "utf-8")
-    card = (
-        (source / "README.md")
-        .read_text("utf-8")
-        .replace(f'"./metrics/{name}"', f'"{namespace}/{name}"')
-    )
-    demo_card = (catalog.folder("spaces_app") / "README.md").read_text("utf-8")
-    runtime = re.findall(r"^(?:sdk|python_version|app_file|license).*$", demo_card, re.MULTILINE)
-    runtime = runtime if widget else ["sdk: static", "app_file: index.html", "license: mit"]
+    card = (source / "README.md").read_text("utf-8")
+    card = card.replace(f'"./metrics/{name}"', f'"{namespace}/{name}"')
+    runtime = _runtime(widget)
     title = metric.find(name).title
     _write(folder / "README.md", "card.md", title=json.dumps(title), runtime=runtime, card=card)
     page = MarkdownIt().enable("table").render(card)
     _write(folder / "index.html", "index.html", title=title, card=page)
     _write(folder / "app.py", "app.py", name=name)
     (folder / "requirements.txt").write_text(f"{requirement}\n", "utf-8")
+
+
+def _runtime(widget: bool) -> list[str]:
+    """The lines of a card that say how its Space runs. A widget runs as the demo does."""
+    if not widget:
+        return ["sdk: static", "app_file: index.html", "license: mit"]
+    demo_card = (catalog.folder("spaces_app") / "README.md").read_text("utf-8")
+    return re.findall(r"^(?:sdk|python_version|app_file|license).*$", demo_card, re.MULTILINE)
 
 
 def _source(folder: Path, namespace: str, requirement: str) -> None:

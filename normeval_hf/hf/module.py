@@ -26,16 +26,17 @@ CITATION = """\
   archivePrefix = {arXiv}
 }
 """
-_EVALUATE_SETTINGS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters) - {
-    "seed"
-}
+_EVALUATE_PARAMETERS = inspect.signature(evaluate.EvaluationModule.__init__).parameters
+_EVALUATE_SETTINGS = set(_EVALUATE_PARAMETERS) - {"seed"}  # which is one of our options
+_TEXT_INPUTS = (("predictions", "the normalized texts"), ("references", "the original texts"))
 
 
 def load(name: str, **options: Any) -> "Module":
     """The evaluate module `name`, from this package and with no network."""
-    script = vars(catalog.metric_file(name, name)).values()
-    found = next(one for one in script if isinstance(one, type) and issubclass(one, Module))
-    return found(**options)
+    members = vars(catalog.metric_file(name, name)).values()
+    classes = (member for member in members if isinstance(member, type))
+    module_class = next(candidate for candidate in classes if issubclass(candidate, Module))
+    return module_class(**options)
 
 
 class Module(evaluate.Metric):
@@ -48,29 +49,25 @@ class Module(evaluate.Metric):
 
     def __init__(self, **given: Any) -> None:
         settings = {key: given.pop(key) for key in _EVALUATE_SETTINGS & given.keys()}
-        self._options(given)
+        _checked_options(given)
         with filling_cache():
             super().__init__(**settings)
         self._defaults = given
         self._added: dict[str, list[Any]] = {}  # labels, or Arrow chunks of text
-        self._failed: dict[str, list[Any]] = {}
+        self._failed: dict[str, list[Any]] = {}  # those of a `compute` that raised, for a retry
         self._rows_added = 0
         self._adding = threading.Lock()
 
     def _info(self) -> evaluate.MetricInfo:
-        rows = (("predictions", "the normalized texts"), ("references", "the original texts"))
+        columns = (*_TEXT_INPUTS, *self.row_inputs)
         options = ", ".join(filter(None, ["tokenizer, language, details", self.main_options]))
-        lines = [
-            f"    {name}: {text}." for name, text in (*rows, *self.row_inputs, *self.corpus_inputs)
-        ]
+        lines = [f"    {name}: {text}." for name, text in (*columns, *self.corpus_inputs)]
         lines.append(f"    Options: {options}.")
         return evaluate.MetricInfo(
             description=" ".join((type(self).__doc__ or "").split()),
             citation=CITATION,
             inputs_description="\n".join(["", "Args:", *lines, "Returns:", f"    {self.outputs}."]),
-            features=datasets.Features(
-                {name: datasets.Value("string") for name, _ in (*rows, *self.row_inputs)}
-            ),
+            features=datasets.Features({name: datasets.Value("string") for name, _ in columns}),
             license="MIT",
             reference_urls=["https://arxiv.org/abs/2511.20409"],
         )
@@ -86,15 +83,6 @@ class Module(evaluate.Metric):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _adding=threading.Lock())
 
-    @staticmethod
-    def _options(given: dict[str, Any]) -> Options:
-        options = Options.of(**given)
-        for name in options.named & set(ONLY_IN_COMPARE):
-            raise InputError(
-                f"{name} is an option of compare; a module scores one pair of columns."
-            )
-        return options
-
     def add(self, *, prediction: Any = None, reference: Any = None, **row: Any) -> None:
         """Add one row."""
         row = {"predictions": prediction, "references": reference, **row}
@@ -109,68 +97,80 @@ class Module(evaluate.Metric):
             raise InputError(
                 f"add and add_batch take only rows; give {min(unexpected)} to compute."
             )
-        columns = {"references": references, "predictions": predictions} | {
-            name: columns[name] for name, _ in self.row_inputs if columns.get(name) is not None
+        batch = {
+            "references": as_texts(references, "references"),
+            "predictions": as_texts(predictions, "predictions"),
         }
-        batch = {name: _checked(values, name) for name, values in columns.items()}
+        for name, _ in self.row_inputs:
+            if columns.get(name) is not None:
+                batch[name] = _checked_column(columns[name], name)
         for name, values in batch.items():
             same_length(name, len(values), len(batch["references"]))
         if self.num_process > 1:
-            if missing := self.features.keys() - batch.keys():
-                raise InputError(f"With several processes, each batch needs its {min(missing)}.")
-            if "labels" in batch:
-                batch["labels"] = list(map(json.dumps, batch["labels"]))  # evaluate would cast them
-            super().add_batch(**{name: as_list(values, name) for name, values in batch.items()})
-            return
+            self._add_to_files(batch)
+        else:
+            self._add_to_memory(batch)
+
+    def _add_to_files(self, batch: dict[str, Any]) -> None:
+        if missing := self.features.keys() - batch.keys():
+            raise InputError(f"With several processes, each batch needs its {min(missing)}.")
+        if "labels" in batch:
+            batch["labels"] = list(map(json.dumps, batch["labels"]))  # evaluate would cast them
+        super().add_batch(**{name: as_list(values, name) for name, values in batch.items()})
+
+    def _add_to_memory(self, batch: dict[str, Any]) -> None:
         with self._adding:
             if self._added and self._added.keys() != batch.keys():
                 odd = min(self._added.keys() ^ batch.keys())
                 raise InputError(f"Give {odd} with every batch, or once to compute.")
             for name, values in batch.items():
-                self._added.setdefault(name, []).extend(
-                    values if name == "labels" else values.chunks
-                )
+                parts = values if name == "labels" else values.chunks
+                self._added.setdefault(name, []).extend(parts)
             self._rows_added += len(batch["references"])
 
     def compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
         """Score these rows and any that were added. After an error, `compute()` retries."""
-        inputs = {name: given.pop(name, None) for name in INPUTS}
-        self._options(self._defaults | given)
-        inputs = {name: inputs[name] for name, _ in (*self.row_inputs, *self.corpus_inputs)}
+        options = {name: value for name, value in given.items() if name not in INPUTS}
+        _checked_options(self._defaults | options)
+        # `combine` gives every module all the inputs, and each takes only those that it reads.
+        inputs = {name: given.get(name) for name, _ in (*self.row_inputs, *self.corpus_inputs)}
         if predictions is not None or references is not None:
-            if not len(self) and self.num_process == 1:
+            if len(self) == 0 and self.num_process == 1:
                 self._failed = {}
                 return self._compute(
-                    predictions=predictions, references=references, **inputs, **given
+                    predictions=predictions, references=references, **inputs, **options
                 )
-            rows = {name: inputs.pop(name) for name, _ in self.row_inputs}
-            self.add_batch(predictions=predictions, references=references, **rows)
+            columns = {name: inputs.pop(name) for name, _ in self.row_inputs}
+            self.add_batch(predictions=predictions, references=references, **columns)
         inputs = {name: values for name, values in inputs.items() if values is not None}
         if self.num_process > 1:
-            result = super().compute(**inputs, **given)
+            result = super().compute(**inputs, **options)
             if isinstance(result, Exception):
                 raise result
             return result or {}  # `combine` cannot take None from the other processes
-        with self._adding:
-            rows, self._added, self._failed = self._added or self._failed, {}, {}
-            self._rows_added = 0
-        if not rows:
-            raise InputError("There are no rows to score. Give predictions and references.")
+        rows = self._take_rows()
         try:
-            columns = {
-                name: parts if name == "labels" else pa.chunked_array(parts, pa.large_string())
-                for name, parts in rows.items()
-            }
-            return self._compute(**(columns | inputs), **given)
+            return self._compute(**(_joined(rows) | inputs), **options)
         except BaseException:
             self._failed = rows
             raise
+
+    def _take_rows(self) -> dict[str, list[Any]]:
+        """The added rows, or else those to retry. The module is empty afterwards."""
+        with self._adding:
+            rows = self._added or self._failed
+            self._added = {}
+            self._failed = {}
+            self._rows_added = 0
+        if not rows:
+            raise InputError("There are no rows to score. Give predictions and references.")
+        return rows
 
     def _compute(self, **given: Any) -> Any:
         inputs = {name: given.pop(name, None) for name in ("predictions", "references", *INPUTS)}
         if self.num_process > 1 and inputs["labels"] is not None:
             inputs["labels"] = list(map(json.loads, inputs["labels"]))
-        options = self._options(self._defaults | given)
+        options = _checked_options(self._defaults | given)
         try:
             result, notices = score_texts([self.name], options, **inputs)
         except InputError as error:
@@ -182,9 +182,26 @@ class Module(evaluate.Metric):
         return result
 
 
-def _checked(values: Any, name: str) -> Any:
+def _checked_options(given: dict[str, Any]) -> Options:
+    options = Options.of(**given)
+    if refused := options.named & set(ONLY_IN_COMPARE):
+        raise InputError(
+            f"{min(refused)} is an option of compare; a module scores one pair of columns."
+        )
+    return options
+
+
+def _checked_column(values: Any, name: str) -> Any:
     if name != "labels":
         return as_texts(values, name)
     labels = label_values(values, name)
-    as_labels(labels, name, complete=True)
+    as_labels(labels, name, complete=True)  # only for its errors
     return labels
+
+
+def _joined(rows: dict[str, list[Any]]) -> dict[str, Any]:
+    """The batches that were added, as whole columns."""
+    return {
+        name: parts if name == "labels" else pa.chunked_array(parts, pa.large_string())
+        for name, parts in rows.items()
+    }

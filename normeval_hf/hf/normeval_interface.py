@@ -27,7 +27,8 @@ class NormalizationEvaluator:
         self._original = as_texts(texts_original, "texts_original")
         self._normalized = as_texts(texts_normalized, "texts_normalized")
         same_length("texts_normalized", len(self._normalized), len(self._original))
-        self.labels, self.classifiers = labels, classifiers
+        self.labels = labels
+        self.classifiers = classifiers
         self.embedding_model = embedding_model
 
     def _score(self, *names: str, labels: Any = None, **options: Any) -> dict[str, Any]:
@@ -59,11 +60,11 @@ class NormalizationEvaluator:
             return None
         if average_method not in _SCORING:
             raise unknown("average_method", average_method, _SCORING)
-        scoring, named = _SCORING[average_method], self._named_classifiers()
+        scoring = _SCORING[average_method]
         result = self._score(
             "mpd",
             labels=self.labels,
-            classifiers=named,
+            classifiers=self._named_classifiers(),
             scoring=scoring,
             folds=n_splits,
             seed=random_state,
@@ -75,9 +76,15 @@ class NormalizationEvaluator:
         }
 
     def _named_classifiers(self) -> dict[str, Any] | None:
-        given = [self.classifiers] if hasattr(self.classifiers, "fit") else self.classifiers or ()
-        names = [one if isinstance(one, str) else type(one).__name__ for one in given]
-        return dict(zip(numbered(names, "_"), given, strict=True)) or None
+        if hasattr(self.classifiers, "fit"):
+            classifiers = [self.classifiers]
+        else:
+            classifiers = self.classifiers or []
+        names = [
+            classifier if isinstance(classifier, str) else type(classifier).__name__
+            for classifier in classifiers
+        ]
+        return dict(zip(numbered(names, "_"), classifiers, strict=True)) or None
 
     def evaluate_all(self, lang: str = "Global", random_state: int = 42) -> dict[str, Any]:
         """`lang` is only a title in normeval, and moves no score here either."""
@@ -87,9 +94,8 @@ class NormalizationEvaluator:
         except NotApplicable as error:
             warnings.warn(f"MPD is None: {error}", stacklevel=2)
             mpd = None
-        return {name: scores[name.lower()] for name in ("CR", "IRS", "SES", "AES", "ANLD")} | {
-            "MPD": mpd
-        }
+        result = {name: scores[name.lower()] for name in ("CR", "IRS", "SES", "AES", "ANLD")}
+        return result | {"MPD": mpd}
 
 
 def _summary(
@@ -97,16 +103,19 @@ def _summary(
 ) -> dict[str, Any]:
     from scipy.stats import wilcoxon
 
-    before, after = (np.array(sides[side][scoring]) for side in ("original", "normalized"))
+    original = np.array(sides["original"][scoring])
+    normalized = np.array(sides["normalized"][scoring])
+    if np.array_equal(original, normalized):  # the test needs a fold that differs
+        statistic = 0.0
+    else:
+        statistic = float(wilcoxon(original, normalized).statistic)
     p_value = result[f"mpd_{name}_p_value"]
     return {
         "Mean F1 Original": result[f"mpd_{name}_original"],
         "Mean F1 Normalized": result[f"mpd_{name}_normalized"],
-        "F1 Std Dev (Norm)": float(after.std()),
+        "F1 Std Dev (Norm)": float(normalized.std()),
         "MPD (Delta)": result[f"mpd_{name}"],
-        "Wilcoxon Stat": float(wilcoxon(before, after).statistic)
-        if (before != after).any()
-        else 0.0,
+        "Wilcoxon Stat": statistic,
         "p-value": p_value,
         "Significant (p<0.05)": p_value < 0.05,
     }

@@ -24,27 +24,32 @@ def publish_repositories(
     if not dry_run and not get_token():
         raise InputError("Log in to the Hub first, with `hf auth login` or HF_TOKEN.")
     with tempfile.TemporaryDirectory() as folder:
-        free = export_repositories(Path(folder, "free"), namespace, requirement)
-        paid = [one for one in free if one.sdk == "gradio" and demo]
-        if widgets:
-            running = export_repositories(Path(folder, "paid"), namespace, requirement, widgets)
-            paid += [one for one, plain in zip(running, free, strict=True) if one.sdk != plain.sdk]
-        for repository in [*(one for one in free if one.sdk != "gradio"), *paid]:
-            files = counted(sum(path.is_file() for path in repository.folder.rglob("*")), "file")
-            place = " ".join(filter(None, ["the", repository.sdk, repository.kind, repository.id]))
-            if dry_run:
-                yield Published(f"Would upload {files} to {place}.")
-                continue
-            try:
-                _upload(repository)
-            except Exception as error:
-                reason = getattr(error, "server_message", None) or cause(error)
-                problem = f"Could not publish {place}: {reason.rstrip('.')}."
-                if repository not in paid:
-                    raise InputError(problem) from error
-                yield Published(problem, refused=True)
-            else:
-                yield Published(f"Uploaded {files} to {place}.")
+        static = export_repositories(Path(folder, "static"), namespace, requirement)
+        queue = [repository for repository in static if not repository.is_paid]
+        free_ids = {repository.id for repository in queue}
+        if demo:
+            queue += [repository for repository in static if repository.is_paid]
+        if widgets:  # each replaces the static page of its metric
+            running = export_repositories(Path(folder, "widgets"), namespace, requirement, widgets)
+            queue += [space for space in running if space.is_paid and space.id in free_ids]
+        for repository in queue:
+            yield _publish(repository, dry_run)
+
+
+def _publish(repository: Repository, dry_run: bool) -> Published:
+    files = counted(sum(path.is_file() for path in repository.folder.rglob("*")), "file")
+    place = " ".join(filter(None, ["the", repository.sdk, repository.kind, repository.id]))
+    if dry_run:
+        return Published(f"Would upload {files} to {place}.")
+    try:
+        _upload(repository)
+    except Exception as error:
+        reason = getattr(error, "server_message", None) or cause(error)
+        problem = f"Could not publish {place}: {reason.rstrip('.')}."
+        if not repository.is_paid:
+            raise InputError(problem) from error
+        return Published(problem, refused=True)
+    return Published(f"Uploaded {files} to {place}.")
 
 
 def _upload(repository: Repository) -> None:

@@ -35,6 +35,7 @@ def register_modules(namespace: str) -> list[str]:
                 name=f"{namespace}/{metric}",
                 download_mode=DownloadMode.FORCE_REDOWNLOAD,
             )
+            # Each version lies in a folder that is named by its SHA-256.
             for copy in Path(cache, "metrics", f"{namespace}--{metric}").glob("?" * 64):
                 if copy.name != current:
                     shutil.rmtree(copy)

@@ -27,8 +27,11 @@ def trainer_metrics(
         raise InputError(f"metrics: a seq2seq Trainer has no {min(map(str, lacking))} to give.")
 
     def decode(ids: Any) -> list[str]:
-        ids = ids["input_ids"] if hasattr(ids, "keys") else ids
-        ids = np.asarray(ids[0] if isinstance(ids, tuple) else ids)
+        if hasattr(ids, "keys"):  # a whole batch
+            ids = ids["input_ids"]
+        if isinstance(ids, tuple):  # a model's several outputs
+            ids = ids[0]
+        ids = np.asarray(ids)
         if ids.ndim != 2 or (ids.dtype.kind == "f" and ids.size):
             raise InputError("These are logits, not generations. Set predict_with_generate=True.")
         rows = [row[row != _IGNORED].tolist() for row in ids]
@@ -38,8 +41,9 @@ def trainer_metrics(
         if getattr(evaluation, "inputs", None) is None:
             raise InputError('The inputs are missing. Set include_for_metrics=["inputs"].')
         lemmas = decode(evaluation.label_ids) if "lemmas" in needs else None
-        texts = decode(evaluation.predictions), decode(evaluation.inputs)
-        result, _ = score_texts(names, chosen, *texts, lemmas=lemmas)
+        normalized = decode(evaluation.predictions)
+        original = decode(evaluation.inputs)
+        result, _ = score_texts(names, chosen, normalized, original, lemmas=lemmas)
         return {
             key: float(value)
             for key, value in result.items()
