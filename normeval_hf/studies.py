@@ -22,32 +22,41 @@ def study(
     A corpus with settings of its own is a dict of `compare`'s arguments, as in
     `{"corpus": "news.csv", "language": "bn"}`. One that fails does not lose the others.
     """
-    entries, failures = _named(corpora), dict[str, str]()
+    entries = _named(corpora)
+    failures: dict[str, str] = {}
     reports: dict[str, Report] = {}
     with watched(progress):
         for name, entry in entries.items():
-            own = entry if isinstance(entry, Mapping) and "corpus" in entry else {"corpus": entry}
+            arguments = {"normalizers": normalizers, **given, **_arguments_of(entry)}
             try:
                 with part(1 / len(entries), name):
-                    reports[name] = compare(**{"normalizers": normalizers, **given, **own})
+                    reports[name] = compare(**arguments)
                     reports[name].details()  # which lets go of the corpus
             except InputError as error:
                 failures[name] = error.message
             except KeyboardInterrupt as stop:
-                reports |= {name: stop.report} if isinstance(stop, Interrupted) else {}
+                if isinstance(stop, Interrupted):
+                    reports[name] = stop.report
                 if not reports:
                     raise
-                left = entries.keys() - reports.keys() - failures.keys()
-                failures |= {one: "It was interrupted." for one in entries if one in left}
+                for unfinished in entries:
+                    if unfinished not in reports:
+                        failures.setdefault(unfinished, "It was interrupted.")
                 raise Interrupted(Study(reports, failures)) from None
     if not reports:
         raise InputError(*(Message(f"{name}:", why) for name, why in failures.items()))
     return Study(reports, failures)
 
 
+def _arguments_of(entry: Any) -> Mapping[str, Any]:
+    if isinstance(entry, Mapping) and "corpus" in entry:
+        return entry
+    return {"corpus": entry}
+
+
 def _named(corpora: Any) -> dict[str, Any]:
-    if isinstance(corpora, list | tuple) and all(isinstance(one, str | Path) for one in corpora):
-        names = numbered((Path(one).name or str(one) for one in corpora), " ")
+    if isinstance(corpora, list | tuple) and all(isinstance(path, str | Path) for path in corpora):
+        names = numbered((Path(path).name or str(path) for path in corpora), " ")
         corpora = dict(zip(names, corpora, strict=True))
     if not isinstance(corpora, Mapping) or not corpora:
         raise InputError("corpora must be a dict from names to corpora, or a list of paths.")

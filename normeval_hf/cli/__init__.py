@@ -33,7 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with warnings.catch_warnings(action="ignore"), _stoppable():
-            status = resolve_name(f"normeval_hf.cli.{arguments.pop('command')}")(**arguments)
+            command = resolve_name(f"normeval_hf.cli.{arguments.pop('command')}")
+            status = command(**arguments)
         sys.stdout.flush()
         return status or 0
     except KeyboardInterrupt:
@@ -44,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         return _stop(worded(error.message, as_flag), 2)
     except OSError as error:
-        return _stop(f"{cause(error)}{f': {error.filename}' if error.filename else ''}.", 2)
+        place = f": {error.filename}" if error.filename else ""
+        return _stop(f"{cause(error)}{place}.", 2)
     except MemoryError:
         return _stop("Out of memory. Try --max-rows, or fewer --workers.", 2)
 
@@ -52,24 +54,31 @@ def main(argv: Sequence[str] | None = None) -> int:
 @contextmanager
 def _stoppable() -> Iterator[None]:
     """SIGTERM and SIGHUP act as Ctrl-C does, unless they are ignored, as under nohup."""
-    names = (
-        ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread().name == "MainThread" else ()
-    )
-    numbers = (getattr(signal, name) for name in names if hasattr(signal, name))
-    before = {n: signal.getsignal(n) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    handlers = {number: signal.getsignal(number) for number in _stopping_signals()}
 
     def stop(*_: object) -> None:
-        while before:  # a second one would break the clean-up
-            signal.signal(before.popitem()[0], signal.SIG_IGN)
+        # A second signal would break the clean-up, so from here on all stay ignored.
+        while handlers:
+            number, _handler = handlers.popitem()
+            signal.signal(number, signal.SIG_IGN)
         raise KeyboardInterrupt
 
-    for number in before:
+    for number in handlers:
         signal.signal(number, stop)
     try:
         yield
     finally:
-        for number, handler in before.items():
+        for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def _stopping_signals() -> list[signal.Signals]:
+    if threading.current_thread() is not threading.main_thread():  # no other may set a handler
+        return []
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP"):  # not on Windows
+        numbers.append(signal.SIGHUP)
+    return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def _stop(message: str, status: int) -> int:

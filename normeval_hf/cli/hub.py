@@ -1,7 +1,7 @@
 """`normeval-hf hub`."""
 
 import sys
-from typing import Any
+from pathlib import Path
 
 from normeval_hf.core.escaping import plain
 from normeval_hf.hf.export import export_repositories
@@ -14,14 +14,19 @@ def register(namespace: str) -> None:
         print(f'evaluate.load("{name}")')
 
 
-def export(**how: Any) -> None:
-    for repository in export_repositories(**how):
+def export(folder: Path, namespace: str, requirement: str | None, widgets: bool) -> None:
+    for repository in export_repositories(folder, namespace, requirement, widgets):
         print(f"{repository.kind:8}{repository.folder}")
 
 
-def publish(**how: Any) -> int:
-    refused = False
-    for one in publish_repositories(**how):
-        print(plain(one.line), file=sys.stderr if one.refused else sys.stdout, flush=True)
-        refused |= one.refused
-    return int(refused)
+def publish(
+    namespace: str, requirement: str | None, widgets: bool, demo: bool, dry_run: bool
+) -> int:
+    status = 0
+    for published in publish_repositories(namespace, requirement, widgets, demo, dry_run):
+        if published.refused:
+            print(plain(published.line), file=sys.stderr, flush=True)
+            status = 1
+        else:
+            print(plain(published.line), flush=True)
+    return status

@@ -15,37 +15,45 @@ from normeval_hf.scoring import metric
 
 
 def inventory() -> None:
-    metrics = {name: metric.find(name) for name in metric.in_order(catalog.metric_names())}
-    corpora = {name: builder_class(name) for name in catalog.corpus_names()}
-    missing = {name: tool.install for name, tool in TOOLS.items() if not tool.installed()}
+    missing = [name for name, tool in TOOLS.items() if not tool.installed()]
     grids = [
-        Grid(
-            "Metrics",
-            ["name", "what", "needs"],
-            [[name, found.title, found.needs or ""] for name, found in metrics.items()],
-        ),
-        Grid(
-            "Corpora",
-            ["name", "languages", "what"],
-            [
-                [name, " ".join(found.languages) + " …" * found.any_language, found.__doc__ or ""]
-                for name, found in corpora.items()
-            ],
-        ),
-        Grid(
-            "Normalizers",
-            ["name", "installed", "what", "languages"],
-            [
-                [name, "no" if name in missing else "yes", tool.summary, " ".join(tool.languages())]
-                for name, tool in TOOLS.items()
-            ],
-        ),
+        _metrics(),
+        _corpora(),
+        _normalizers(missing),
         Grid("Steps, to join with +", ["name", "what"], [list(row) for row in STEPS.items()]),
         Grid("Your own normalizers", ["name", "what"], [list(row) for row in PATTERNS.items()]),
     ]
     parts: list[RenderableType] = []
     for grid in grids:
-        parts += [Text(grid.title, "bold"), table(replace(grid, names=len(grid.headings))), ""]
+        without_numbers = replace(grid, names=len(grid.headings))
+        parts += [Text(grid.title, "bold"), table(without_numbers), ""]
     print(draw(parts, sys.stdout.isatty()), end="")
-    for name, how in missing.items():
-        print(f"To add {name}: {how}")
+    for name in missing:
+        print(f"To add {name}: {TOOLS[name].install}")
+
+
+def _metrics() -> Grid:
+    rows = []
+    for name in metric.in_order(catalog.metric_names()):
+        found = metric.find(name)
+        rows.append([name, found.title, found.needs or ""])
+    return Grid("Metrics", ["name", "what", "needs"], rows)
+
+
+def _corpora() -> Grid:
+    rows = []
+    for name in catalog.corpus_names():
+        builder = builder_class(name)
+        languages = " ".join(builder.languages)
+        if builder.any_language:
+            languages += " …"
+        rows.append([name, languages, builder.__doc__ or ""])
+    return Grid("Corpora", ["name", "languages", "what"], rows)
+
+
+def _normalizers(missing: list[str]) -> Grid:
+    rows = [
+        [name, "no" if name in missing else "yes", tool.summary, " ".join(tool.languages())]
+        for name, tool in TOOLS.items()
+    ]
+    return Grid("Normalizers", ["name", "installed", "what", "languages"], rows)

@@ -9,21 +9,28 @@ from normeval_hf.corpus.readers.decoding import open_text
 
 
 def read_study(path: Path, given: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each corpus's arguments: its own beat the command's, which beat those at the top."""
+    """The arguments for each corpus.
+
+    A corpus's own settings come first, then the command's options, then those at the file's top.
+    """
     with open_text(path) as file:
         try:
-            shared = tomllib.loads(file.read())
+            top = tomllib.loads(file.read())
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path} is not valid TOML: {error}.") from error
-    corpora = shared.pop("corpora", None)
-    if not isinstance(corpora, dict) or not all(isinstance(own, dict) for own in corpora.values()):
+    corpora = top.pop("corpora", None)
+    if not _holds_tables(corpora):
         raise InputError(f"{path} needs a table for each corpus, such as [corpora.news].")
-    stated = {name: value for name, value in given.items() if value is not None}
-
-    def spelled(table: dict[str, Any]) -> dict[str, Any]:
-        return {name.replace("-", "_"): value for name, value in table.items()}
-
+    from_command = {name: value for name, value in given.items() if value is not None}
     return {
-        name: {"corpus": name} | spelled(shared) | stated | spelled(own)
-        for name, own in corpora.items()
+        name: {"corpus": name} | _as_arguments(top) | from_command | _as_arguments(settings)
+        for name, settings in corpora.items()
     }
+
+
+def _holds_tables(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(table, dict) for table in value.values())
+
+
+def _as_arguments(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name.replace("-", "_"): value for name, value in settings.items()}
