@@ -32,6 +32,13 @@ def read_saved(path: str | os.PathLike[str]) -> dict[str, Any]:
     return data
 
 
+def _as_csv(records: list[dict[str, Any]]) -> str:
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    columns.sort(key=lambda column: column == "signature")  # it is long, so it goes last
+    rows = [[record.get(column) for column in columns] for record in records]
+    return spreadsheet([columns, *rows])
+
+
 class Document(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
@@ -47,11 +54,9 @@ class Document(ABC):
         """As `table` (for a terminal), `html`, `markdown`, `latex`, `csv` or `json`."""
         if format not in ("table", *SUFFIXES.values()):
             raise unknown("format", format, ["table", *SUFFIXES.values()])
-        if format != "csv":
-            return self._render("terminal" if format == "table" else format, **how)
-        records = self._records()
-        keys = sorted(dict.fromkeys(k for one in records for k in one), key="signature".__eq__)
-        return spreadsheet([keys, *(map(record.get, keys) for record in records)])
+        if format == "csv":
+            return _as_csv(self._records())
+        return self._render("terminal" if format == "table" else format, **how)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the format that the suffix names, whole or not at all."""

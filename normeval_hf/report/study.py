@@ -24,7 +24,8 @@ class _Saved(msgspec.Struct):
 
 class Study(Document):
     def __init__(self, reports: dict[str, Report], failures: dict[str, str]) -> None:
-        self.reports, self.failures = reports, failures
+        self.reports = reports
+        self.failures = failures
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Study":
@@ -38,7 +39,10 @@ class Study(Document):
             raise InputError(f"{path} is not a saved study: {error}.") from error
         if data.get("format") != FORMAT or not saved.reports:
             raise InputError(f"{path} has no reports, or a later format than {FORMAT}.")
-        reports = {n: Report.from_dict(one, f"{n} in {path}") for n, one in saved.reports.items()}
+        reports = {
+            name: Report.from_dict(report, f"{name} in {path}")
+            for name, report in saved.reports.items()
+        }
         return cls(reports, saved.failures)
 
     def worded(self, wording: Wording) -> "Study":
@@ -59,8 +63,11 @@ class Study(Document):
         return frame.set_index(["corpus", "normalizer"])
 
     def _records(self) -> list[dict[str, Any]]:
-        reports = self.reports.items()
-        return [{"corpus": name} | one for name, report in reports for one in report._records()]
+        return [
+            {"corpus": name} | record
+            for name, report in self.reports.items()
+            for record in report._records()
+        ]
 
     @property
     def summaries(self) -> dict[str, Summary]:
@@ -78,5 +85,7 @@ class Study(Document):
         draw = import_module(f"normeval_hf.report.render.{format}").render_study
         if format == "latex":
             return draw(self.summaries)
-        reports = {name: (one.summary, one.details()) for name, one in self.reports.items()}
+        reports = {
+            name: (report.summary, report.details()) for name, report in self.reports.items()
+        }
         return draw(reports, self.failures, **how)

@@ -17,6 +17,7 @@ def _stamped(name: str, content: str) -> str:
 
 
 def _untouched(path: Path) -> bool:
+    """Whether the stamp on its first line is still that of the rest."""
     text = path.read_text("utf-8", "replace") if path.is_file() else ""
     return text == _stamped(path.name, text.partition("\n")[2])
 
@@ -24,7 +25,8 @@ def _untouched(path: Path) -> bool:
 def check_folder(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and the paper needs a folder.")
-    for path in (folder / name for name in names):
+    for name in names:
+        path = folder / name
         if path.exists() and not _untouched(path):
             raise InputError(
                 f"{path} is yours, or was edited. Choose another folder for the paper."
@@ -41,8 +43,9 @@ def write_paper(folder: Path, study: dict[str, Summary], is_study: bool) -> None
         for name, content in files.items():
             text = content.encode("utf-8", "backslashreplace").decode()
             write_whole(folder / name, _stamped(name, text).encode())
-        for path in (path for pattern in _PATTERNS for path in folder.glob(pattern)):
-            if path.name not in files and _untouched(path):  # of an earlier run
-                path.unlink()
+        for pattern in _PATTERNS:
+            for path in folder.glob(pattern):
+                if path.name not in files and _untouched(path):  # of an earlier run
+                    path.unlink()
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {cause(error)}.") from error

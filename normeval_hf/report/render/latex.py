@@ -1,6 +1,7 @@
 """Tables for a paper, in booktabs style."""
 
 import re
+from collections.abc import Iterable
 
 from normeval_hf.core.escaping import plain
 from normeval_hf.report.data import Summary
@@ -33,30 +34,43 @@ def escape(text: str) -> str:
 
 def _cell(grid: Grid, row: int, column: int) -> str:
     cell = escape(grid.rows[row][column])
-    if column >= grid.names:
+    if column >= grid.names:  # a number: typeset its exponent and its minus signs
         cell = re.sub(r"e([-+])0?(\d+)$", r"$\\times10^{\1\2}$", cell)
         cell = re.sub(r"(?<![\w{-])-(?=\d)", "$-$", cell)
-    cell = rf"\textbf{{{cell}}}" if (row, column) in grid.best else cell
-    return cell + r"\rlap{$^{*}$}" * ((row, column) in grid.significant)
+    if (row, column) in grid.best:
+        cell = rf"\textbf{{{cell}}}"
+    if (row, column) in grid.significant:
+        cell += r"\rlap{$^{*}$}"
+    return cell
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "  " + " & ".join(cells) + r" \\"
 
 
 def table(grid: Grid, caption: str, label: str = "") -> str:
     """The caption is plain text, and gains what the marks mean."""
     width = len(grid.headings)
-    caption += " The best value of a column is in bold; controls do not compete." * bool(grid.best)
-    caption += " A star marks p < 0.05 after Holm's adjustment." * bool(grid.significant)
+    if grid.best:
+        caption += " The best value of a column is in bold; controls do not compete."
+    if grid.significant:
+        caption += " A star marks p < 0.05 after Holm's adjustment."
+    heading = rf"\caption{{{escape(caption)}}}"
+    if label:
+        heading += rf"\label{{{label}}}"
+    alignment = "l" * grid.names + "r" * (width - grid.names)
     rows = ([_cell(grid, row, column) for column in range(width)] for row in range(len(grid.rows)))
     return "\n".join(
         [
             r"\begin{table*}",
             r"\centering",
-            rf"\caption{{{escape(caption)}}}" + rf"\label{{{label}}}" * bool(label),
+            heading,
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{'l' * grid.names}{'r' * (width - grid.names)}}}",
+            rf"\begin{{tabular}}{{{alignment}}}",
             r"  \toprule",
-            "  " + " & ".join(map(escape, grid.headings)) + r" \\",
+            _line(map(escape, grid.headings)),
             r"  \midrule",
-            *("  " + " & ".join(row) + r" \\" for row in rows),
+            *map(_line, rows),
             r"  \bottomrule",
             r"\end{tabular}}",
             r"\end{table*}",
@@ -65,7 +79,7 @@ def table(grid: Grid, caption: str, label: str = "") -> str:
     )
 
 
-def _needs(*summaries: Summary) -> str:
+def _opening_comments(*summaries: Summary) -> str:
     lines = [r"% Needs \usepackage{booktabs,graphicx}; names in Bangla need XeLaTeX or LuaLaTeX."]
     return "\n".join([*lines, *(f"% Signature: {plain(data.signature)}" for data in summaries), ""])
 
@@ -75,20 +89,18 @@ def render(data: Summary) -> str:
     change = [f"The tested change is in {measure}."] if measure else []
     caption = [layout.corpus_line(data), *change, *data.notices, f"{layout.headline(data)}."]
     grid = tables.metric_table(data, data.layout.metrics, "", brief=True)
-    return _needs(data) + table(grid, " ".join(caption))
+    return _opening_comments(data) + table(grid, " ".join(caption))
 
 
 def study_table(study: study_tables.Summaries) -> str:
-    by_corpus = "; ".join(
-        (
-            f"{name}: {study_tables.change_key(data)[1]} against "
-            f"{data.layout.baseline or 'the original text'}"
-        )
-        for name, data in study.items()
-    )
-    caption = f"Change in each corpus's measure ({by_corpus})."
+    comparisons = []
+    for name, data in study.items():
+        _, measure = study_tables.change_key(data)
+        baseline = data.layout.baseline or "the original text"
+        comparisons.append(f"{name}: {measure} against {baseline}")
+    caption = f"Change in each corpus's measure ({'; '.join(comparisons)})."
     return table(study_tables.changes(study, worded=False), caption, "tab:study")
 
 
 def render_study(study: study_tables.Summaries) -> str:
-    return _needs(*study.values()) + study_table(study)
+    return _opening_comments(*study.values()) + study_table(study)

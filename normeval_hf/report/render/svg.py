@@ -3,7 +3,7 @@
 Names stand only on lines of their own, where no mark can cover them.
 """
 
-from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import regex
@@ -12,7 +12,10 @@ from markupsafe import Markup
 from normeval_hf.core.escaping import plain
 from normeval_hf.report.render.plots import Plot, Scale, Series, Style
 
-_LINE, _HEIGHT, _LETTERS = 17, 190, 40
+_LINE_HEIGHT = 17
+_PLANE_HEIGHT = 190
+_LETTERS_PER_LINE = 40
+_RIGHT = 95  # the right edge of the plotted area, in percent
 _MARKERS = (
     "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
     "M-5-5h10v10h-10z",
@@ -22,142 +25,181 @@ _MARKERS = (
     "M0 7L7-5H-7z",
     "M-7 0H7M0-7V7",
 )
+_CENTRED = 'text-anchor="middle"'
+_ZERO = 'stroke="currentColor"'
 _GRID = 'stroke="#808a9b" stroke-opacity=".3"'
 
 
-def wrapped(name: str) -> list[str]:
+def _wrapped(name: str) -> list[str]:
     """Whole, on as many lines as it needs, and never cut inside a letter."""
-    lines, used = [""], 0.0
+    lines = [""]
+    used = 0.0
     for letter in regex.findall(r"\X", plain(name)):
         width = 1 if letter.isascii() else 1.8
-        if used + width > _LETTERS:
-            lines, used = [*lines, ""], 0
-        lines[-1], used = lines[-1] + letter, used + width
+        if used + width > _LETTERS_PER_LINE:
+            lines.append("")
+            used = 0
+        lines[-1] += letter
+        used += width
     return lines
 
 
 class _Drawing:
+    """Draws down the page. `top` is where the next thing goes."""
+
     def __init__(self, plot: Plot) -> None:
-        self._plot, self._left = plot, 16 if plot.y else 5
+        self._plot = plot
+        self._left = 16 if plot.y else 5  # room for the labels of a y axis
         self.parts: list[Markup] = []
         self.top: float = 6
 
     def x(self, value: float) -> str:
-        return f"{self._left + self._plot.x.share(value) * (95 - self._left):.2f}%"
+        return f"{self._left + self._plot.x.share(value) * (_RIGHT - self._left):.2f}%"
 
-    def add(self, element: str, *values: object) -> None:
-        self.parts.append(Markup(element).format(*values))
+    def add(self, element: str, **values: object) -> None:
+        """The values are escaped as they are filled in."""
+        self.parts.append(Markup(element).format(**values))
 
-    def text(self, x: object, y: float, text: str, how: str = "") -> None:
-        self.add(f'<text x="{{}}" y="{{:.1f}}" fill="currentColor" {how}>{{}}</text>', x, y, text)
+    def text(self, x: object, y: float, text: str, attributes: str = "") -> None:
+        element = '<text x="{x}" y="{y:.1f}" fill="currentColor" {attributes}>{text}</text>'
+        self.add(element, x=x, y=y, attributes=Markup(attributes), text=text)
 
-    def line(self, x1: str, y1: float, x2: str, y2: float, how: str) -> None:
-        self.add(f'<line x1="{{}}" y1="{{:.1f}}" x2="{{}}" y2="{{:.1f}}" {how}/>', x1, y1, x2, y2)
+    def line(self, x1: str, y1: float, x2: str, y2: float, stroke: str) -> None:
+        element = '<line x1="{x1}" y1="{y1:.1f}" x2="{x2}" y2="{y2:.1f}" {stroke}/>'
+        self.add(element, x1=x1, y1=y1, x2=x2, y2=y2, stroke=Markup(stroke))
 
     def marker(self, x: object, y: float, style: Style) -> None:
         """Hollow, so that one on top of another hides nothing."""
-        shape = '<path d="{}" fill="none" stroke="{}" stroke-width="1.8"/>'
-        path = _MARKERS[style.marker % len(_MARKERS)]
         self.add(
-            f'<svg x="{{}}" y="{{:.1f}}" overflow="visible">{shape}</svg>', x, y, path, style.colour
+            '<svg x="{x}" y="{y:.1f}" overflow="visible">'
+            '<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.8"/></svg>',
+            x=x,
+            y=y,
+            path=_MARKERS[style.marker % len(_MARKERS)],
+            colour=style.colour,
         )
 
-    def name(self, name: str, x: float, how: str = "") -> None:
-        for line in wrapped(name):
-            self.top += _LINE
-            self.text(x, self.top - 4, line, how)
+    def name(self, name: str, x: float, attributes: str = "") -> None:
+        for line in _wrapped(name):
+            self.top += _LINE_HEIGHT
+            self.text(x, self.top - 4, line, attributes)
 
-    def ground(self, height: float) -> None:
+    def background(self, height: float) -> None:
         """The band and the grid lines of one strip."""
-        plot, bottom = self._plot, self.top + height
+        plot = self._plot
         if plot.band:
-            width = (plot.x.share(plot.band[1]) - plot.x.share(plot.band[0])) * (95 - self._left)
-            colour = "#e0a01f" if plot.y else "#808a9b"
-            box = '<rect x="{}" y="{}" width="{:.2f}%" height="{}" fill="{}" opacity=".17"/>'
-            self.add(box, self.x(plot.band[0]), self.top, width, height, colour)
+            start, end = plot.band
+            self.add(
+                '<rect x="{x}" y="{y}" width="{width:.2f}%" height="{height}" fill="{colour}" '
+                'opacity=".17"/>',
+                x=self.x(start),
+                y=self.top,
+                width=(plot.x.share(end) - plot.x.share(start)) * (_RIGHT - self._left),
+                height=height,
+                colour="#e0a01f" if plot.y else "#808a9b",
+            )
         for value, _ in plot.x.ticks():
-            how = 'stroke="currentColor"' if value == 0 and not plot.y else _GRID
-            self.line(self.x(value), self.top, self.x(value), bottom, how)
+            stroke = _ZERO if value == 0 and not plot.y else _GRID
+            self.line(self.x(value), self.top, self.x(value), self.top + height, stroke)
 
-    def axis(self) -> None:
+    def x_axis(self) -> None:
         for value, label in self._plot.x.ticks():
-            self.text(self.x(value), self.top + 15, label, 'text-anchor="middle"')
-        self.text(
-            f"{(self._left + 95) / 2}%", self.top + 33, self._plot.x.title, 'text-anchor="middle"'
-        )
+            self.text(self.x(value), self.top + 15, label, _CENTRED)
+        middle = (self._left + _RIGHT) / 2
+        self.text(f"{middle}%", self.top + 33, self._plot.x.title, _CENTRED)
         self.top += 42
 
-    def intervals(self) -> None:
+    def forest(self) -> None:
+        """A forest plot: each series is a name above its interval."""
         group = ""
-        for one in self._plot.series:
-            if one.group != group:
-                group, self.top = one.group, self.top + 6
+        for series in self._plot.series:
+            if series.group != group:
+                group = series.group
+                self.top += 6
                 self.name(group, 0, 'font-weight="700"')
-            self.name(one.name, 14 if one.minor else 0, 'opacity=".75"' if one.minor else "")
-            height = 7 if one.minor else 13
-            self.ground(height)
-            (point,), middle = one.points, self.top + height / 2
-            low, high = map(self.x, point.interval or ())
-            self.line(low, middle, high, middle, _stroke(one, 1.3 if one.minor else 3))
-            dot = '<circle cx="{}" cy="{}" r="{}" fill="{}"/>'
-            self.add(dot, self.x(point.x), middle, 2.6 if one.minor else 4.6, one.style.colour)
-            self.top += height
-        self.axis()
+            if series.minor:
+                self.name(series.name, 14, 'opacity=".75"')
+                self.interval(series, height=7, thickness=1.3, radius=2.6)
+            else:
+                self.name(series.name, 0)
+                self.interval(series, height=13, thickness=3, radius=4.6)
+        self.x_axis()
+
+    def interval(self, series: Series, height: float, thickness: float, radius: float) -> None:
+        self.background(height)
+        (point,) = series.points
+        assert point.interval
+        low, high = point.interval
+        middle = self.top + height / 2
+        self.line(self.x(low), middle, self.x(high), middle, _stroke(series, thickness))
+        dot = '<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"/>'
+        self.add(dot, x=self.x(point.x), y=middle, radius=radius, colour=series.style.colour)
+        self.top += height
 
     def plane(self, scale: Scale) -> None:
-        top, plot = self.top, self._plot
+        self.background(_PLANE_HEIGHT)
+        self.y_axis(scale)
+        for series in self._plot.series:
+            self.curve(series, scale)
+        self.top += _PLANE_HEIGHT
+        self.x_axis()
+        self.legend()
 
-        def y(value: float) -> float:
-            return top + (1 - scale.share(value)) * _HEIGHT
+    def y(self, value: float, scale: Scale) -> float:
+        return self.top + (1 - scale.share(value)) * _PLANE_HEIGHT
 
-        self.ground(_HEIGHT)
+    def y_axis(self, scale: Scale) -> None:
+        left = self.x(self._plot.x.low)
+        right = self.x(self._plot.x.high)
         for value, label in scale.ticks():
-            how = 'stroke="currentColor"' if value == 0 else _GRID
-            self.line(self.x(plot.x.low), y(value), self.x(plot.x.high), y(value), how)
-            self.text(f"{self._left - 1}%", y(value) + 4, label, 'text-anchor="end"')
-        turned = f'text-anchor="middle" transform="translate(11 {top + _HEIGHT / 2}) rotate(-90)"'
-        self.text(0, 0, scale.title, turned)
-        for one in plot.series:
-            for a, b in pairwise(one.points):
-                self.line(self.x(a.x), y(a.y), self.x(b.x), y(b.y), _stroke(one, 1.6))
-            for point in one.points if _marked(one) else ():
-                self.marker(self.x(point.x), y(point.y), one.style)
-                if point.interval:
-                    low, high = map(y, point.interval)
-                    self.line(self.x(point.x), low, self.x(point.x), high, _stroke(one, 1))
-        self.top += _HEIGHT
-        self.axis()
-        for one in plot.series:
-            if _marked(one):
-                self.marker(9, self.top + 8, one.style)
+            y = self.y(value, scale)
+            self.line(left, y, right, y, _ZERO if value == 0 else _GRID)
+            self.text(f"{self._left - 1}%", y + 4, label, 'text-anchor="end"')
+        middle = self.top + _PLANE_HEIGHT / 2
+        self.text(0, 0, scale.title, f'{_CENTRED} transform="translate(11 {middle}) rotate(-90)"')
+
+    def curve(self, series: Series, scale: Scale) -> None:
+        y = partial(self.y, scale=scale)
+        for start, end in pairwise(series.points):
+            self.line(self.x(start.x), y(start.y), self.x(end.x), y(end.y), _stroke(series, 1.6))
+        if not _has_markers(series):
+            return
+        for point in series.points:
+            x = self.x(point.x)
+            self.marker(x, y(point.y), series.style)
+            if point.interval:
+                low, high = point.interval
+                self.line(x, y(low), x, y(high), _stroke(series, 1))
+
+    def legend(self) -> None:
+        for series in self._plot.series:
+            middle = self.top + 8
+            if _has_markers(series):
+                self.marker(9, middle, series.style)
             else:
-                self.line("1", self.top + 8, "18", self.top + 8, _stroke(one, 2.5))
-            self.name(one.name, 24)
+                self.line("1", middle, "18", middle, _stroke(series, 2.5))
+            self.name(series.name, 24)
 
 
-def _marked(series: Series) -> bool:
-    return 0 < len(series.points) < 7 and (
-        len(series.points) == 1 or bool(series.points[0].interval)
-    )
+def _has_markers(series: Series) -> bool:
+    """A lone point has a marker, as have a few points with intervals. The rest are bare lines."""
+    if len(series.points) == 1:
+        return True
+    return 1 < len(series.points) < 7 and series.points[0].interval is not None
 
 
 def _stroke(series: Series, width: float) -> str:
     return f'stroke="{series.style.colour}" stroke-width="{width}" stroke-linecap="round"'
 
 
-def _elements(plot: Plot, width: object) -> Iterator[Markup]:
+def svg(plot: Plot, width: object = "100%") -> Markup:
     drawing = _Drawing(plot)
     if plot.y:
         drawing.plane(plot.y)
     else:
-        drawing.intervals()
-    yield Markup(
-        '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{:.0f}" role="img" '
-        'aria-label="{}" font-size="12.5" font-family="system-ui, Noto Sans, sans-serif">'
-    ).format(width, drawing.top + 4, plot.title)
-    yield from drawing.parts
-    yield Markup("</svg>")
-
-
-def svg(plot: Plot, width: object = "100%") -> Markup:
-    return Markup("\n").join(_elements(plot, width))
+        drawing.forest()
+    opening = Markup(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height:.0f}" role="img" '
+        'aria-label="{title}" font-size="12.5" font-family="system-ui, Noto Sans, sans-serif">'
+    ).format(width=width, height=drawing.top + 4, title=plot.title)
+    return Markup("\n").join([opening, *drawing.parts, Markup("</svg>")])

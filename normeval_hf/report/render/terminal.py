@@ -19,8 +19,20 @@ from normeval_hf.report.render.tables import Grid
 
 WIDTH = 80
 _VERDICTS = {"helpful": "green", "harmful": "red", "fail": "yellow"}
-_GLIMPSED: tuple[str, ...] = ("negation", "protected", "kept", "suspicious", "costly", "erased")
-_GLIMPSED += ("gained", "lost", "broken", "dearer")
+# The lists whose first entries are shown even without `lists`.
+_GLIMPSED = (
+    "negation",
+    "protected",
+    "kept",
+    "suspicious",
+    "costly",
+    "erased",
+    "gained",
+    "lost",
+    "broken",
+    "dearer",
+)
+_GLIMPSED_ENTRIES = 2
 _GLIMPSED_PAIRS = 6
 
 
@@ -36,10 +48,14 @@ def render(data: Summary, details: Details, lists: bool = False, colour: bool = 
         if more := len(grid.rows) - len(rows):
             parts.append(_text(f"… and {more} more, with --lists.", "dim"))
     parts += ["", _text(f"Recommendation: {layout.headline(data)}.", "bold")]
-    parts += [_text(data.recommendation.reason)]
-    parts += [_text(line) for line in [layout.compression_line(data)] if line]
-    for name, own, remark in layout.sections(details):
-        if lines := [*_findings(own, lists), *[_indented(remark)] * bool(remark)]:
+    parts.append(_text(data.recommendation.reason))
+    if compression := layout.compression_line(data):
+        parts.append(_text(compression))
+    for name, findings, remark in layout.sections(details):
+        lines = list(_in_full(findings) if lists else _glimpses(findings))
+        if remark:
+            lines.append(_indented(remark))
+        if lines:
             parts += ["", _text(f"What {name} did", "bold"), *lines]
     return draw([*parts, *_notices(data.notices), "", *_signature(data.signature)], colour)
 
@@ -53,17 +69,30 @@ def render_study(
     """`lists` adds each corpus's whole report."""
     study = {name: data for name, (data, _) in reports.items()}
     changes, *others = study_tables.grids(study)
-    by_corpus = [list(row) for row in zip(changes.headings, *changes.rows, strict=True)]
     if len(study) > len(changes.rows):  # the longer side goes down the page
-        changes = Grid(changes.title, ["corpus", *by_corpus[0][1:]], by_corpus[1:])
-    notices = study_tables.notices(study)
-    parts = [*_titled([changes, *others])[1:], "", _text(study_tables.NOTE)]
-    whole = (f"\n{render(*report, True, colour)}" for report in reports.values() if lists)
-    return draw(parts + _notices(study_tables.failed(failures) + notices), colour) + "".join(whole)
+        changes = _by_corpus(changes)
+    parts: list[RenderableType] = [_text(changes.title, "bold"), table(changes), *_titled(others)]
+    parts += ["", _text(study_tables.NOTE)]
+    parts += _notices(study_tables.failed(failures) + study_tables.notices(study))
+    pages = [draw(parts, colour)]
+    if lists:
+        for data, details in reports.values():
+            pages.append(render(data, details, lists=True, colour=colour))
+    return "\n".join(pages)
+
+
+def _by_corpus(changes: Grid) -> Grid:
+    """The table transposed, so that each corpus is a row."""
+    columns = [list(column) for column in zip(changes.headings, *changes.rows, strict=True)]
+    normalizers = columns[0][1:]
+    return Grid(changes.title, ["corpus", *normalizers], columns[1:])
 
 
 def _titled(grids: list[Grid]) -> list[RenderableType]:
-    return [part for grid in grids for part in (Text(), _text(grid.title, "bold"), table(grid))]
+    parts: list[RenderableType] = []
+    for grid in grids:
+        parts += [Text(), _text(grid.title, "bold"), table(grid)]
+    return parts
 
 
 def _notices(lines: list[str]) -> list[RenderableType]:
@@ -84,12 +113,13 @@ def table(grid: Grid) -> Table:
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     widths = [max(map(len, column)) + 2 for column in zip(grid.headings, *grid.rows, strict=True)]
     fits = sum(widths[grid.names :]) + 8 * grid.names <= WIDTH  # else a number would be cut off
-    for at, heading in enumerate(grid.headings):
-        left = at < grid.names or heading == "verdict"
+    for index, heading in enumerate(grid.headings):
+        is_name = index < grid.names
+        left = is_name or heading == "verdict"
         drawn.add_column(
             _text(heading),
             justify="left" if left else "right",
-            no_wrap=fits and at >= grid.names,
+            no_wrap=fits and not is_name,
             overflow="fold",
         )
     for name, *cells in grid.rows:
@@ -105,22 +135,26 @@ def _indented(text: str, depth: int = 2, style: str = "") -> Padding:
     return Padding(_text(text, style), (0, 0, 0, depth))
 
 
-def _findings(lists: dict[str, FindingList], whole: bool) -> Iterator[RenderableType]:
+def _glimpses(lists: dict[str, FindingList]) -> Iterator[RenderableType]:
     for key, listing in lists.items():
-        if whole:
-            yield _indented(f"{listing.title}. {listing.method}", style="bold")
-            for entry in listing.entries:
-                yield _indented(f"{layout.change(entry)} ({entry.note})".strip(), 4)
-                before, after = (
-                    "".join(f"[{piece}]" if changed else piece for piece, changed in side)
-                    for side in layout.both_marked(entry)
-                )
-                yield _indented(f"{entry.example.of} {entry.example.row}: {before}", 6, "dim")
-                yield _indented(f"→ {after}", 6, "dim")
-        elif key in _GLIMPSED:
-            yield _indented(
-                f"{listing.title}: {'; '.join(map(layout.change, listing.entries[:2]))}"
-            )
+        if key in _GLIMPSED:
+            changes = map(layout.change, listing.entries[:_GLIMPSED_ENTRIES])
+            yield _indented(f"{listing.title}: {'; '.join(changes)}")
+
+
+def _in_full(lists: dict[str, FindingList]) -> Iterator[RenderableType]:
+    for listing in lists.values():
+        yield _indented(f"{listing.title}. {listing.method}", style="bold")
+        for entry in listing.entries:
+            original, normalized = layout.both_marked(entry)
+            place = f"{entry.example.of} {entry.example.row}"
+            yield _indented(f"{layout.change(entry)} ({entry.note})".strip(), depth=4)
+            yield _indented(f"{place}: {_bracketed(original)}", depth=6, style="dim")
+            yield _indented(f"→ {_bracketed(normalized)}", depth=6, style="dim")
+
+
+def _bracketed(pieces: list[tuple[str, bool]]) -> str:
+    return "".join(f"[{piece}]" if changed else piece for piece, changed in pieces)
 
 
 def _signature(signature: str) -> Iterator[Text]:
