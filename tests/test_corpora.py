@@ -184,6 +184,17 @@ def test_a_builder_works_on_its_own():
     assert len(builder.as_dataset("train")) == 459
 
 
+def test_the_sample_is_still_public_after_another_corpus_was_loaded(tmp_path):
+    paragraph = {"context": "Cats nap.", "qas": [{"question": "Who naps?"}]}
+    (tmp_path / "xquad.en.json").write_text(json.dumps({"data": [{"paragraphs": [paragraph]}]}))
+    script = """
+from normeval_hf.corpus.named.loading import builder_class
+builder_class("xquad")(data_dir=".")
+assert builder_class("sample").is_public("en")
+"""
+    python("-c", script, cwd=tmp_path)  # a new process, in which the sample was never loaded
+
+
 def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
     splits = load_corpus("sample", "en").train_test_split(100, seed=0)
     splits.save_to_disk(tmp_path)

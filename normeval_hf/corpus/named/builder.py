@@ -66,7 +66,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
             files = list(chain.from_iterable(builder.files().values()))
         except InputError:
             return False
-        return bool(files) and all(isinstance(file, Path) or file.url for file in files)
+        # Never test for Path: `datasets` replaces that name here once a builder has been made.
+        remotes = [file for file in files if isinstance(file, Remote)]
+        return bool(files) and all(remote.url for remote in remotes)
 
     @classmethod
     def _has(cls, language: str) -> bool:
