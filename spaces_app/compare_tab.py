@@ -1,7 +1,7 @@
 """The tab in which normalizers are compared on a corpus."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
 
@@ -21,6 +21,7 @@ _EXAMPLES = {
     "Bangla example": ("bn", ["bangla-light", "bangla-light+repair", "truncate:4"]),
     "English example": ("en", ["snowball", "simplemma", "snowball+repair", "truncate:4"]),
 }
+_FIRST_LANGUAGE, _FIRST_NORMALIZERS = _EXAMPLES["Bangla example"]
 _LIMITS = (
     "The sample is model-written and model-labelled, for demonstration only. "
     f"Uploads: up to {serving.MAX_UPLOAD_MB} MB, {serving.MAX_ROWS:,} rows and "
@@ -29,69 +30,174 @@ _LIMITS = (
 )
 
 
-def _job(watch: Watcher, corpus: str, upload: str | None, *given: Any) -> list[Any]:
-    *choices, sheet, header, encoding, text, label, lemma, ready = given
+class _Downloads(NamedTuple):
+    """The controls that offer a comparison's files, or new values for them."""
+
+    row: Any
+    report_files: Any
+    normalizer: Any
+    shipped_files: Any
+    compared: Any
+
+
+class _Choices(NamedTuple):
+    """The controls that say what to compare, in the order of `_job`'s parameters."""
+
+    corpus: gr.Dropdown
+    upload: gr.File
+    language: gr.Dropdown
+    normalizers: gr.CheckboxGroup
+    steps: gr.Dropdown
+    metrics: gr.CheckboxGroup
+    extras: gr.CheckboxGroup
+
+
+def _job(
+    watch: Watcher,
+    corpus: str,
+    upload: str | None,
+    language: str,
+    normalizers: list[str] | None,
+    steps: list[str] | None,
+    metrics: list[str] | None,
+    extras: list[str] | None,
+    sheet: str | None,
+    header: str | None,
+    encoding: str | None,
+    text_column: str | None,
+    label_column: str | None,
+    lemma_column: str | None,
+    ready_columns: list[str] | None,
+) -> list[Any]:
+    """The report's page, then a value for each control of `_Downloads`."""
     source: str | Upload = corpus
     if corpus == UPLOADED:
         if not upload:
             raise InputError("Upload a file, or choose a corpus.")
-        columns = {"text_column": text, "label_column": label, "lemma_column": lemma}
-        source = Upload(upload, reading_of(upload, sheet, header, encoding, **columns), ready or [])
-    language, *lists = choices
-    report, compared = comparing.run(watch, source, language, *(one or [] for one in lists))
+        reading = reading_of(
+            upload,
+            sheet,
+            header,
+            encoding,
+            text_column=text_column,
+            label_column=label_column,
+            lemma_column=lemma_column,
+        )
+        source = Upload(upload, reading, ready_columns or [])
+    report, compared = comparing.run(
+        watch, source, language, normalizers or [], steps or [], metrics or [], extras or []
+    )
     names = list(compared.recipes)
-    best = report.recommendation["normalizer"]
+    preselected = report.recommendation["normalizer"]
+    if preselected not in names:
+        preselected = names[0] if names else None
+    downloads = _Downloads(
+        row=gr.Row(visible=True),
+        report_files=compared.files,
+        normalizer=gr.Dropdown(choices=names, value=preselected),
+        shipped_files=gr.File(None, visible=False),
+        compared=compared,
+    )
+    return [report.render("html", page=False), *downloads]
+
+
+def _for_language(language: str, normalizers: list[str], steps: list[str]) -> list[Any]:
+    """The controls of normalizers and of steps, with what the language allows."""
+    offered_normalizers = offer.normalizers(language)
+    offered_steps = offer.steps(language)
+    if not set(normalizers) <= set(offered_normalizers):
+        normalizers = defaults(language)
+    steps = [step for step in steps or () if step in offered_steps]
     return [
-        report.render("html", page=False),
-        gr.Row(visible=True),
-        compared.files,
-        gr.Dropdown(choices=names, value=best if best in names else next(iter(names), None)),
-        gr.File(None, visible=False),
-        compared,
+        gr.CheckboxGroup(choices=offered_normalizers, value=normalizers),
+        gr.Dropdown(choices=offered_steps, value=steps),
     ]
 
 
-def _for_language(language: str, chosen: list[str], steps: list[str]) -> list[Any]:
-    names, own = offer.normalizers(language), offer.steps(language)
-    kept = chosen if set(chosen) <= set(names) else defaults(language)
-    return [
-        gr.CheckboxGroup(choices=names, value=kept),
-        gr.Dropdown(choices=own, value=[step for step in steps or () if step in own]),
-    ]
-
-
-def _for_corpus(corpus: str, language: str, *chosen: list[str]) -> list[Any]:
+def _for_corpus(corpus: str, language: str, normalizers: list[str], steps: list[str]) -> list[Any]:
+    """The language's control and its last value, the upload form, and what follows a language."""
     offer.allow([corpus], [UPLOADED, *offer.corpora()], "corpus")
     languages = offer.LANGUAGES if corpus == UPLOADED else offer.languages(corpus)
     codes = [code for _, code in languages]
-    language = language if language in codes else codes[0]
-    box = gr.Column(visible=corpus == UPLOADED)
+    if language not in codes:
+        language = codes[0]
     return [
         gr.Dropdown(choices=languages, value=language),
         language,
-        box,
-        *_for_language(language, *chosen),
+        gr.Column(visible=corpus == UPLOADED),
+        *_for_language(language, normalizers, steps),
     ]
 
 
-def _choose(corpus: str, language: str, *chosen: list[str]) -> list[Any]:
-    return [corpus, corpus, *_for_corpus(corpus, language, *chosen)]
+def _choose(corpus: str, language: str, normalizers: list[str], steps: list[str]) -> list[Any]:
+    """The corpus's control and its last value, and what follows a corpus."""
+    return [corpus, corpus, *_for_corpus(corpus, language, normalizers, steps)]
 
 
 def build(page: gr.Blocks) -> None:
-    first_language, first_names = _EXAMPLES["Bangla example"]
+    choices = _choices()
+    form = UploadForm()
+    with gr.Row():
+        start = gr.Button("Compare", variant="primary", scale=2, min_width=160)
+        stop = gr.Button("Stop", min_width=70)
+        buttons = [gr.Button(name, min_width=120) for name in _EXAMPLES]
+    gr.Markdown(f"<small>{_LIMITS}</small>")
+    pane = Pane("compare", page)
+    with pane.box:
+        downloads = _downloads(pane)
+        result = pane.result()
+
+    reading = [
+        form.sheet,
+        form.header,
+        form.encoding,
+        form.text,
+        form.label,
+        form.lemma,
+        form.ready,
+    ]
+    run_on = pane.answers(_job, [*choices, *reading], [result, *downloads])
+    run_on(start.click)
+    pane.stop_on(stop)
+    form.follow(choices.upload)
+
+    set_by_choose = _link(choices, form)
+    arrive = partial(_choose, "sample", _FIRST_LANGUAGE, _FIRST_NORMALIZERS, [])
+    page.load(arrive, None, set_by_choose, **QUIET)
+    for button, (language, normalizers) in zip(buttons, _EXAMPLES.values(), strict=True):
+        fill = partial(_choose, "sample", language, normalizers, [])
+        run_on(button.click(fill, None, set_by_choose, **QUIET).then)
+
+    api_inputs = [
+        choices.corpus,
+        choices.upload,
+        choices.language,
+        choices.normalizers,
+        choices.metrics,
+        form.sheet,
+        form.text,
+        form.label,
+        form.ready,
+    ]
+    pane.endpoint(_endpoint(pane), api_inputs, [result, downloads.report_files])
+
+
+def _choices() -> _Choices:
     with gr.Row():
         with gr.Column(min_width=300):
             with gr.Row():
                 corpora = [*offer.corpora(), UPLOADED]
                 corpus = gr.Dropdown(corpora, value="sample", label="Corpus", min_width=120)
                 language = gr.Dropdown(
-                    offer.LANGUAGES, value=first_language, label="Language", min_width=120
+                    offer.LANGUAGES, value=_FIRST_LANGUAGE, label="Language", min_width=120
                 )
             upload = gr.File(label="Or upload your own", file_types=list(SUFFIXES), height=150)
         with gr.Column(min_width=300):
-            every = offer.of_any_language(offer.normalizers)
-            normalizers = gr.CheckboxGroup(every, value=first_names, label="Normalizers")
+            normalizers = gr.CheckboxGroup(
+                offer.of_any_language(offer.normalizers),
+                value=_FIRST_NORMALIZERS,
+                label="Normalizers",
+            )
             steps = gr.Dropdown(
                 offer.of_any_language(offer.steps),
                 value=[],
@@ -105,46 +211,28 @@ def build(page: gr.Blocks) -> None:
                 metrics = gr.CheckboxGroup(
                     offer.METRICS, value=offer.METRICS, label="Where the corpus allows"
                 )
-    form = UploadForm()
-    with gr.Row():
-        start = gr.Button("Compare", variant="primary", scale=2, min_width=160)
-        stop = gr.Button("Stop", min_width=70)
-        buttons = [gr.Button(name, min_width=120) for name in _EXAMPLES]
-    gr.Markdown(f"<small>{_LIMITS}</small>")
-    pane = Pane("compare", page)
-    with pane.box:
-        downloads = _downloads(pane)
-        result = pane.result()
-
-    chosen = [language, normalizers, steps]
-    read = [form.sheet, form.header, form.encoding, form.text, form.label, form.lemma, form.ready]
-    on = pane.answers(_job, [corpus, upload, *chosen, metrics, extras, *read], [result, *downloads])
-    on(start.click)
-    pane.stop_on(stop)
-    form.follow(upload)
-    last_language = when_changed(language, _for_language, chosen[1:], chosen[1:])
-    follow = [language, last_language, form.box, normalizers, steps]
-    last_corpus = when_changed(corpus, _for_corpus, chosen, follow)
-    follow = [corpus, last_corpus, *follow]
-    upload.upload(serving.plain_errors(partial(_choose, UPLOADED)), chosen, follow, **QUIET)
-    page.load(partial(_choose, "sample", first_language, first_names, []), None, follow, **QUIET)
-    for button, example in zip(buttons, _EXAMPLES.values(), strict=True):
-        on(button.click(partial(_choose, "sample", *example, []), None, follow, **QUIET).then)
-    inputs = [
-        corpus,
-        upload,
-        language,
-        normalizers,
-        metrics,
-        form.sheet,
-        form.text,
-        form.label,
-        form.ready,
-    ]
-    pane.endpoint(_endpoint(pane), inputs, [result, downloads[1]])
+    return _Choices(corpus, upload, language, normalizers, steps, metrics, extras)
 
 
-def _downloads(pane: Pane) -> list[Any]:
+def _link(choices: _Choices, form: UploadForm) -> list[Any]:
+    """An upload sets the corpus, which limits the language, which limits the normalizers.
+
+    Returns the controls that `_choose` sets.
+    """
+    set_by_language = [choices.normalizers, choices.steps]
+    last_language = when_changed(choices.language, _for_language, set_by_language, set_by_language)
+
+    current = [choices.language, *set_by_language]
+    set_by_corpus = [choices.language, last_language, form.box, *set_by_language]
+    last_corpus = when_changed(choices.corpus, _for_corpus, current, set_by_corpus)
+
+    set_by_choose = [choices.corpus, last_corpus, *set_by_corpus]
+    choose_upload = serving.plain_errors(partial(_choose, UPLOADED))
+    choices.upload.upload(choose_upload, current, set_by_choose, **QUIET)
+    return set_by_choose
+
+
+def _downloads(pane: Pane) -> _Downloads:
     with gr.Row(visible=False) as row:
         files = gr.File(label="The report", interactive=False, elem_id="report-files")
         with gr.Column():
@@ -155,16 +243,19 @@ def _downloads(pane: Pane) -> list[Any]:
             shipped = gr.File(label="Yours to use", interactive=False, visible=False)
     compared = gr.State(time_to_live=serving.KEPT_SECONDS)
 
-    def ship(own: Compared | None, chosen: str) -> list[Any]:
-        try:
-            if own is None:
-                raise InputError("That comparison has been deleted. Compare again.")
-            return ["", gr.File(serving.in_plain_words(comparing.ship)(own, chosen), visible=True)]
-        except InputError as error:
-            return [message(str(error)), gr.File(None, visible=False)]
+    take.click(_ship, [compared, name], [pane.status, shipped], **PRIVATE)
+    return _Downloads(row, files, name, shipped, compared)
 
-    take.click(ship, [compared, name], [pane.status, shipped], **PRIVATE)
-    return [row, files, name, shipped, compared]
+
+def _ship(compared: Compared | None, normalizer: str) -> tuple[str, gr.File]:
+    """The status, and the files to take."""
+    try:
+        if compared is None:
+            raise InputError("That comparison has been deleted. Compare again.")
+        files = serving.in_plain_words(comparing.ship)(compared, normalizer)
+    except InputError as error:
+        return message(str(error)), gr.File(None, visible=False)
+    return "", gr.File(files, visible=True)
 
 
 def _endpoint(pane: Pane) -> Any:
@@ -182,8 +273,10 @@ def _endpoint(pane: Pane) -> Any:
     ) -> tuple[str, gr.File]:
         reading = Reading(text_column or None, label_column or None, sheet=sheet or None)
         source = Upload(upload, reading, ready_columns or []) if upload else corpus
-        with pane.turns.take(object()):
-            report, compared = comparing.run(None, source, language, normalizers, [], metrics, [])
+        with pane.turns.take(visitor=object()):  # no call supersedes another
+            report, compared = comparing.run(
+                None, source, language, normalizers, steps=[], metrics=metrics, extras=[]
+            )
         return report.render("html", page=False), gr.File(compared.files)
 
     return compare

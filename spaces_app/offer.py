@@ -33,19 +33,23 @@ def corpora() -> list[str]:
 @cache
 def tools(language: str) -> list[str]:
     allow([language], [code for _, code in LANGUAGES], "language")
-    return sorted({*defaults(language), "truncate:3", "truncate:5"}, key=lambda n: (":" in n, n))
+    names = {*defaults(language), "truncate:3", "truncate:5"}
+    return sorted(names, key=lambda name: (":" in name, name))  # the truncations last
 
 
 def normalizers(language: str) -> list[str]:
-    own = tools(language)
-    return [*own, *(f"{name}+repair" for name in REPAIRED if name in own)]
+    offered = tools(language)
+    return [*offered, *(f"{name}+repair" for name in REPAIRED if name in offered)]
 
 
 @cache
 def steps(language: str) -> list[str]:
-    cleaning = ["lower", "nfc", "nfkc", "punctuation", *["bangla-unicode"] * (language == "bn")]
-    with suppress(InputError):
-        cleaning += ["stopwords"] * bool(stop_words(language))
+    cleaning = ["lower", "nfc", "nfkc", "punctuation"]
+    if language == "bn":
+        cleaning.append("bangla-unicode")
+    with suppress(InputError):  # the language has no list of stop words
+        if stop_words(language):
+            cleaning.append("stopwords")
     return [*cleaning, *tools(language), "repair", "keep-original"]
 
 

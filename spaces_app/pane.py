@@ -18,11 +18,11 @@ from .turns import Superseded, Turns
 
 Job = Callable[..., Sequence[Any]]  # from a watcher and the inputs to the page and other outputs
 _AT_ONCE = 12  # requests that hold a thread, as they run or wait; later ones are in Gradio's queue
-_KEYED = """(_, ...values) => {{
+_SEND_KEY = """(_, ...values) => {{
     if (innerWidth < 800 && {scroll}) document.getElementById("{name}-status").scrollIntoView();
     return [JSON.stringify(values), ...values];
 }}"""
-_DIM = """(shown, ...values) => {{
+_DIM_IF_STALE = """(shown, ...values) => {{
     const stale = shown !== JSON.stringify(values);
     document.getElementById("{name}-pane").classList.toggle("stale", stale);
 }}"""
@@ -36,10 +36,12 @@ def message(text: str, kind: str = "problem") -> str:
 
 class Pane:
     def __init__(self, name: str, page: gr.Blocks) -> None:
-        self._name, self.turns = name, Turns()
+        self._name = name
+        self.turns = Turns()
         self.status = gr.HTML(elem_id=f"{name}-status", min_height=44, padding=False)
         self.box = gr.Column(elem_id=f"{name}-pane")
-        self._asked, self._shown = (gr.Textbox(visible="hidden") for _ in range(2))
+        self._asked_key = gr.Textbox(visible="hidden")  # its place is filled in by _SEND_KEY
+        self._shown_key = gr.Textbox(visible="hidden")
         page.unload(self._give_up)  # so that a reload does not wait behind the run that it left
 
     def result(self) -> gr.HTML:
@@ -61,25 +63,27 @@ class Pane:
         def handler(
             request: gr.Request,
             progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio looks for this default)
-            *given: Any,
+            key: str = "",
+            *values: Any,
         ) -> Sequence[Any]:
-            key, *values = given
+            """The status, the key of the result that is shown, and the job's outputs."""
+            unchanged = [gr.skip() for _ in outputs]
             progress(0, "waiting for a turn")
             try:
                 with self.turns.take(request.session_hash) as check:
                     made = serving.in_plain_words(job)(_watcher(progress, check), *values)
                 return "", key, *made
             except Superseded:
-                return [gr.skip()] * (2 + len(outputs))
+                return gr.skip(), gr.skip(), *unchanged
             except InputError as error:
-                return message(str(error)), "", *[gr.skip()] * len(outputs)
+                return message(str(error)), "", *unchanged
 
-        def on(event: Any, scroll: bool = True) -> None:
+        def run_on(event: Any, scroll: bool = True) -> None:
             event(
                 handler,
-                [self._asked, *inputs],
-                [self.status, self._shown, *outputs],
-                js=_KEYED.format(name=self._name, scroll=str(scroll).lower()),
+                [self._asked_key, *inputs],
+                [self.status, self._shown_key, *outputs],
+                js=_SEND_KEY.format(name=self._name, scroll=str(scroll).lower()),
                 trigger_mode="multiple",
                 concurrency_limit=_AT_ONCE,
                 concurrency_id=self._name,
@@ -87,9 +91,10 @@ class Pane:
                 **PRIVATE,
             )
 
-        changes = [one.change for one in (self._shown, *inputs)]
-        gr.on(changes, None, [self._shown, *inputs], js=_DIM.format(name=self._name), **PRIVATE)
-        return on
+        watched = [self._shown_key, *inputs]
+        changes = [control.change for control in watched]
+        gr.on(changes, None, watched, js=_DIM_IF_STALE.format(name=self._name), **PRIVATE)
+        return run_on
 
     def endpoint(self, function: Callable[..., Any], inputs: list[Any], outputs: list[Any]) -> None:
         """For programs, which get an error as an error."""

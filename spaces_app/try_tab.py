@@ -42,29 +42,50 @@ def _lines(text: str) -> list[str]:
 
 
 def attempt(
-    watch: Watcher | None, text: str, language: str, normalizer: str, own: str
+    watch: Watcher | None, text: str | None, language: str, normalizer: str, pasted: str | None
 ) -> list[str]:
-    text, own = text or "", (own or "") if normalizer == OWN else ""
-    serving.check_typed(text, own)
+    """`pasted` is the visitor's own output. Its box keeps its text while it is hidden."""
+    text = text or ""
+    if normalizer != OWN or pasted is None:
+        pasted = ""
+    serving.check_typed(text, pasted)
     offer.allow([normalizer], _choices(language), "normalizer")
-    if not text.strip() or (normalizer == OWN and not own.strip()):
-        raise InputError("Paste your normalizer's output." if text.strip() else "Type some text.")
-    lines, how = _lines(text), dict[str, Any](language=language, cache=False)
-    output = _lines(own) if own else normalize(lines, normalizer, **how)
-    if len(output) != len(lines):
+    if not text.strip():
+        raise InputError("Type some text.")
+    original = _lines(text)
+    if normalizer == OWN:
+        normalized = _pasted_lines(pasted, len(original))
+        chosen: Any = {OWN: normalized}
+    else:
+        normalized = normalize(original, normalizer, language=language, cache=False)
+        chosen = [normalizer]
+    report = compare(
+        original, chosen, metrics=_METRICS, progress=watch, language=language, cache=False
+    )
+    report = serving.reworded(report)
+    examples = _marked_rows(original, normalized, language)
+    return [render_change(report.summary, report.details(), examples)]
+
+
+def _pasted_lines(pasted: str, expected: int) -> list[str]:
+    if not pasted.strip():
+        raise InputError("Paste your normalizer's output.")
+    lines = _lines(pasted)
+    if len(lines) != expected:
         raise InputError(
-            f"The text has {counted(len(lines), 'line')} and the output has {len(output):,}. "
+            f"The text has {counted(expected, 'line')} and the output has {len(lines):,}. "
             "They pair line by line."
         )
-    chosen = {OWN: output} if own else [normalizer]
-    report = serving.reworded(compare(lines, chosen, metrics=_METRICS, progress=watch, **how))
+    return lines
+
+
+def _marked_rows(original: list[str], normalized: list[str], language: str) -> list[Example]:
     tokenizer = Tokenizer(Options.of(language=language))
-    examples = [
+    return [
         Example(row, before, after, marks(before, after, [], None, tokenizer))
-        for row, (before, after) in enumerate(zip(lines, output, strict=True), 1)
+        for row, (before, after) in enumerate(zip(original, normalized, strict=True), 1)
         if before.strip()
     ]
-    return [render_change(report.summary, report.details(), examples)]
 
 
 def _choices(language: str) -> list[str]:
@@ -77,7 +98,12 @@ def _for_language(language: str, chosen: str) -> list[gr.Dropdown]:
 
 
 def _fill(sentence: str, language: str, name: str) -> tuple[object, ...]:
+    """The text, the language, the normalizer, and the language's last value."""
     return sentence, language, *_for_language(language, name), language
+
+
+def _box_for_pasting(normalizer: str) -> gr.Textbox:
+    return gr.Textbox(visible=True if normalizer == OWN else "hidden")
 
 
 def build(page: gr.Blocks) -> None:
@@ -96,7 +122,7 @@ def build(page: gr.Blocks) -> None:
                     label="Normalizer",
                     min_width=120,
                 )
-            own = gr.Textbox(
+            pasted = gr.Textbox(
                 label="Your normalizer's output, line by line", lines=3, visible="hidden"
             )
             with gr.Row():
@@ -108,24 +134,25 @@ def build(page: gr.Blocks) -> None:
             pane = Pane("try", page)
             with pane.box:
                 result = pane.result()
-    inputs = [text, language, normalizer, own]
-    on = pane.answers(attempt, inputs, [result])
-    on(run.click)
+    inputs = [text, language, normalizer, pasted]
+    run_on = pane.answers(attempt, inputs, [result])
+    run_on(run.click)
     pane.stop_on(stop)
-    last = when_changed(language, _for_language, [normalizer], [normalizer])
-    normalizer.change(
-        lambda name: gr.Textbox(visible=name == OWN or "hidden"), normalizer, own, **QUIET
-    )
+    last_language = when_changed(language, _for_language, [normalizer], [normalizer])
+    normalizer.change(_box_for_pasting, normalizer, pasted, **QUIET)
     arrival = page.load(
         lambda: gr.Dropdown(choices=_choices(first_language)), None, normalizer, **QUIET
     )
-    on(arrival.then, scroll=False)
+    run_on(arrival.then, scroll=False)
+    filled = [text, language, normalizer, last_language]
     for button, example in zip(buttons, _EXAMPLES.values(), strict=True):
-        on(button.click(partial(_fill, *example), None, [*inputs[:3], last], **QUIET).then)
+        run_on(button.click(partial(_fill, *example), None, filled, **QUIET).then)
 
+    # The names of these parameters are those of the API.
     @serving.plain_errors
     def endpoint(text: str, language: str, normalizer: str, own: str) -> str:
-        with pane.turns.take(object()):
-            return attempt(None, text, language, OWN if own else normalizer, own)[0]
+        with pane.turns.take(visitor=object()):  # no call supersedes another
+            (result_page,) = attempt(None, text, language, OWN if own else normalizer, own)
+        return result_page
 
     pane.endpoint(endpoint, inputs, [result])

@@ -12,8 +12,8 @@ class Superseded(BaseException):
 class Turns:
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._line: list[object] = []
-        self._latest: dict[object, object] = {}
+        self._line: list[object] = []  # tickets; the first one's job is running
+        self._latest: dict[object, object] = {}  # each visitor's newest ticket
 
     def give_up(self, visitor: object) -> None:
         with self._changed:

@@ -28,6 +28,24 @@ _ROWS_PER_FOLD = 2
 _TOKENIZER = "FacebookAI/xlm-roberta-base"  # for `subwords`; a visitor names no model
 
 
+def _passage_numbers(line: str) -> list[int]:
+    if not re.fullmatch(r"[\d ,]+", line):
+        raise InputError("Each line of relevant holds passage numbers, counted from 0.")
+    return list(map(int, re.findall(r"\d+", line)))
+
+
+def _score(module: Any, inputs: dict[str, Any], language: str) -> tuple[dict[str, Any], list[str]]:
+    """The scores and the notices."""
+    folds = min(10, max(2, len(inputs["references"]) // _ROWS_PER_FOLD))
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        result = module.compute(
+            **inputs, folds=folds, subword_tokenizer=_TOKENIZER, language=language
+        )
+    # JSON has no NaN or infinity.
+    scores = {key: value if math.isfinite(value) else str(value) for key, value in result.items()}
+    return scores, [str(warning.message) for warning in caught if warning.category is UserWarning]
+
+
 def build(script: Path) -> gr.Blocks:
     module = evaluate.load(str(script.resolve()))
     described = dict((*module.row_inputs, *module.corpus_inputs))
@@ -35,28 +53,16 @@ def build(script: Path) -> gr.Blocks:
 
     @serving.plain_errors
     def compute(language: str, *boxes: str) -> tuple[dict[str, Any], str]:
-        offer.normalizers(language)
+        offer.allow([language], [code for _, code in offer.LANGUAGES], "language")
         serving.check_typed(*(box or "" for box in boxes))
         inputs: dict[str, Any] = {
             name: (box or "").rstrip("\n").split("\n")
             for name, box in zip(names, boxes, strict=True)
         }
         if "relevant" in inputs:
-            if not all(re.fullmatch(r"[\d ,]+", line) for line in inputs["relevant"]):
-                raise InputError("Each line of relevant holds passage numbers, counted from 0.")
-            inputs["relevant"] = [
-                list(map(int, re.findall(r"\d+", line))) for line in inputs["relevant"]
-            ]
-        folds = min(10, max(2, len(inputs["references"]) // _ROWS_PER_FOLD))
-        own = {"folds": folds, "subword_tokenizer": _TOKENIZER}
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as said:
-            result = module.compute(**inputs, **own, language=language)
-        scores = {
-            key: value if math.isfinite(value) else str(value) for key, value in result.items()
-        }
-        return scores, "".join(
-            message(str(one.message), "remark") for one in said if one.category is UserWarning
-        )
+            inputs["relevant"] = list(map(_passage_numbers, inputs["relevant"]))
+        scores, notices = _score(module, inputs, language)
+        return scores, "".join(message(notice, "remark") for notice in notices)
 
     title = metric.find(module.name).title
     with serving.blocks(title) as page:
@@ -69,9 +75,10 @@ def build(script: Path) -> gr.Blocks:
                 for name in names
             ]
         language = gr.Dropdown(offer.LANGUAGES, value="en", label="language")
-        button, notices = gr.Button("Compute", variant="primary"), gr.HTML(elem_id="notices")
-        button.click(
-            compute, [language, *boxes], [gr.JSON(label="scores"), notices], api_name="compute"
-        )
-        gr.Markdown(script.with_name("README.md").read_text("utf-8").split("\n---\n", 1)[-1])
+        button = gr.Button("Compute", variant="primary")
+        notices = gr.HTML(elem_id="notices")
+        scores = gr.JSON(label="scores")
+        button.click(compute, [language, *boxes], [scores, notices], api_name="compute")
+        card = script.with_name("README.md").read_text("utf-8")
+        gr.Markdown(card.split("\n---\n", 1)[-1])  # without its front matter
     return page
