@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,9 +20,9 @@ SAME_FOLDS = {"protocol": "paper", "metrics": ["mpd"], "cache": False}
 @dataclass(frozen=True)
 class Case:
     title: str
-    data: object  # () -> dict, made once and handed to each process
-    ours: object
-    theirs: object
+    data: Callable  # gives a dict, which is made once and handed to each process
+    ours: Callable  # each contender takes that dict
+    theirs: Callable
     tolerance: float | None = 1e-9  # None where the definitions differ
 
 
@@ -41,7 +42,7 @@ def classified(name, language, tools):
     return {"original": original, "labels": labels, "sides": {tool: run(tool) for tool in tools}}
 
 
-def peer(data, *methods, **settings):
+def peer(data, methods, **settings):
     from normeval import NormalizationEvaluator
 
     def work():
@@ -57,13 +58,14 @@ def peer_irs(data, model):
 
     encoder = SentenceTransformer(model)
     encoder.encode(["warm"])
-    return peer(data, "irs", embedding_model=encoder)
+    return peer(data, ["irs"], embedding_model=encoder)
 
 
 def one_encode_call(data, model):
     from sentence_transformers import SentenceTransformer
 
-    encoder, rows = SentenceTransformer(model), len(data["original"])
+    rows = len(data["original"])
+    encoder = SentenceTransformer(model)
     encoder.encode(["warm"])
 
     def work():
@@ -80,7 +82,7 @@ def peer_mpd(data, classifiers):
     from normeval_hf.metrics.mpd.estimators import built
 
     chosen = named_classifiers(normeval_hf.Options.of(classifiers=classifiers))
-    named = {name: built(one) for name, one in chosen.items()}
+    named = {name: built(classifier) for name, classifier in chosen.items()}
 
     def work():
         values = {}
@@ -89,16 +91,15 @@ def peer_mpd(data, classifiers):
                 data["original"], normalized, data["labels"], list(named.values())
             )
             results = evaluator.calculate_traditional_dsp(n_splits=10).values()
-            values |= {
-                f"{tool} {name}": one["DSP (Delta)"]
-                for name, one in zip(named, results, strict=True)
-            }
+            for name, result in zip(named, results, strict=True):
+                values[f"{tool} {name}"] = result["DSP (Delta)"]
         return values
 
     return work
 
 
 def our_mpd(data, classifiers):
+    # Both lines import, which must happen before the clock starts.
     import normeval_hf.metrics.mpd.experiment
 
     compare = normeval_hf.compare
@@ -137,20 +138,19 @@ def through_compare(data, tokenizer):
 def through_module(data, name, feed="lists", **options):
     module = normeval_hf.load(name, **options)
     module.compute(predictions=["warm word", "up"], references=["warm words", "up"])
-    original, normalized = data["original"], data["normalized"]
     if feed == "columns":
         from datasets import Dataset
 
-        table = Dataset.from_dict(data)
-        original, normalized = table["original"], table["normalized"]
+        data = Dataset.from_dict(data)
+    original = data["original"]
+    normalized = data["normalized"]
 
     def work():
         if feed != "batches":
             return module.compute(predictions=normalized, references=original)
-        for at in range(0, len(original), 64):
-            module.add_batch(
-                predictions=normalized[at : at + 64], references=original[at : at + 64]
-            )
+        for start in range(0, len(original), 64):
+            batch = slice(start, start + 64)
+            module.add_batch(predictions=normalized[batch], references=original[batch])
         return module.compute()
 
     return work
@@ -195,22 +195,15 @@ def through_space(data):
 
     page = app.demo
     app.serving.launch(page, prevent_thread_lock=True, quiet=True)
-    client, upload = (
-        Client(page.local_url, verbose=False),
-        handle_file(_files(data) / "original.txt"),
-    )
+    client = Client(page.local_url, verbose=False)
+    upload = handle_file(_files(data) / "original.txt")
 
     def work():
         client.predict(
-            "sample",
-            upload,
-            "en",
-            ["snowball"],
-            ["cr", "anld", "divergence"],
-            None,
-            None,
-            None,
-            [],
+            upload=upload,
+            language="en",
+            normalizers=["snowball"],
+            metrics=["cr", "anld", "divergence"],
             api_name="/compare",
         )
         return {}
@@ -218,59 +211,83 @@ def through_space(data):
     return work
 
 
-def cases():
-    three = lambda data: peer(data, "cr", "anld", "kl_divergence")  # noqa: E731
-    for language in ("en", "bn"):
-        large, small = partial(pairs, language, 200_000), partial(pairs, language, 2_000)
-        title = "compare, CR + ANLD + divergence"
-        for tokenizer, tolerance in (("whitespace", 1e-9), ("words", None)):
-            ours = partial(through_compare, tokenizer=tokenizer)
-            yield Case(f"{title}, 200,000 {language}, {tokenizer}", large, ours, three, tolerance)
-        yield Case(f"{title}, 2,000 {language}, words", small, ours, three, None)
-        for name in ("cr", "anld"):
-            theirs = partial(lambda data, name: peer(data, name), name=name)
-            for feed in ("lists", "columns", "batches"):
-                ours = partial(through_module, name=name, feed=feed, tokenizer="whitespace")
-                yield Case(f"{name} module, {feed}, 200,000 {language}", large, ours, theirs)
-        ours, dropped = partial(ours, feed="lists"), partial(large, drop=True)
+def peer_word_metrics(data):
+    return peer(data, ["cr", "anld", "kl_divergence"])
+
+
+def compare_cases(language):
+    large = partial(pairs, language, 200_000)
+    small = partial(pairs, language, 2_000)
+    on_whitespace = partial(through_compare, tokenizer="whitespace")
+    on_words = partial(through_compare, tokenizer="words")
+    title = "compare, CR + ANLD + divergence"
+    theirs = peer_word_metrics
+    yield Case(f"{title}, 200,000 {language}, whitespace", large, on_whitespace, theirs)
+    yield Case(f"{title}, 200,000 {language}, words", large, on_words, theirs, tolerance=None)
+    yield Case(f"{title}, 2,000 {language}, words", small, on_words, theirs, tolerance=None)
+
+
+def module_cases(name, language):
+    large = partial(pairs, language, 200_000)
+    ours = partial(through_module, name=name, tokenizer="whitespace")
+    theirs = partial(peer, methods=[name])
+    for feed in ("lists", "columns", "batches"):
+        title = f"{name} module, {feed}, 200,000 {language}"
+        yield Case(title, large, partial(ours, feed=feed), theirs)
+    if name == "anld":
+        small = partial(pairs, language, 2_000)
+        dropped = partial(large, drop=True)
         yield Case(f"anld module, lists, 2,000 {language}", small, ours, theirs)
         yield Case(f"anld module, words dropped, 200,000 {language}", dropped, ours, theirs)
-        for rows, data in ((2_000, small), (200_000, large)):
-            title = f"command, CR + ANLD, whole process, {rows:,} {language}"
-            yield Case(title, data, through_command, peer_script)
+
+
+def command_cases(language):
+    for rows in (2_000, 200_000):
+        title = f"command, CR + ANLD, whole process, {rows:,} {language}"
+        yield Case(title, partial(pairs, language, rows), through_command, peer_script)
+
+
+def irs_cases(corpus, language, model):
+    title = f"irs module, 1,000 {language}"
+    data = partial(sentences, corpus, language, 1000)
+    ours = partial(through_module, name="irs", language=language)
+    theirs = partial(peer_irs, model=model)
+    yield Case(title, data, ours, theirs, tolerance=1e-4)
+    once = partial(one_encode_call, model=model)
+    yield Case(f"{title}, against one sentence-transformers call", data, ours, once, tolerance=1e-4)
+    if _has_bf16():
+        yield Case(f"{title}, bf16", data, partial(ours, precision="bf16"), theirs, tolerance=5e-3)
+
+
+def mpd_case(corpus, language, tools, classifiers):
+    return Case(
+        f"MPD, {' '.join(classifiers)}, {corpus} {language}, normalizers: {len(tools)}",
+        partial(classified, corpus, language, tools),
+        partial(our_mpd, classifiers=classifiers),
+        partial(peer_mpd, classifiers=classifiers),
+        tolerance=1e-3,  # an iterative solver stops a little elsewhere on one BLAS thread
+    )
+
+
+def cases():
+    for language in ("en", "bn"):
+        yield from compare_cases(language)
+        yield from module_cases("cr", language)
+        yield from module_cases("anld", language)
+        yield from command_cases(language)
     upload = partial(pairs, "en", 50_000)
-    yield Case("Space, CR + ANLD + divergence, 50,000 en", upload, through_space, three)
+    yield Case("Space, CR + ANLD + divergence, 50,000 en", upload, through_space, peer_word_metrics)
 
-    for name, language, model in (
-        ("banking77", "en", DISTILBERT),
-        ("bangla_sentiment", "bn", MINILM),
-    ):
-        data, theirs = partial(sentences, name, language, 1000), partial(peer_irs, model=model)
-        ours, title = (
-            partial(through_module, name="irs", language=language),
-            f"irs module, 1,000 {language}",
-        )
-        yield Case(title, data, ours, theirs, 1e-4)
-        once = partial(one_encode_call, model=model)
-        yield Case(f"{title}, against one sentence-transformers call", data, ours, once, 1e-4)
-        if _has_bf16():
-            yield Case(f"{title}, bf16", data, partial(ours, precision="bf16"), theirs, 5e-3)
+    yield from irs_cases("banking77", "en", DISTILBERT)
+    yield from irs_cases("bangla_sentiment", "bn", MINILM)
 
-    linear, papers = ["lr", "nb", "linear_svm"], ["lr", "nb", "svm", "rf"]
-    four = ["bangla-light", "truncate:3", "truncate:4", "truncate:5"]
-    for name, language, tools, classifiers in (
-        ("bangla_sentiment", "bn", four[:1], linear),
-        ("sib200", "en", ["snowball"], linear),
-        ("bangla_sentiment", "bn", four[:1], papers),
-        ("sib200", "bn", four, papers),
-    ):
-        yield Case(
-            f"MPD, {' '.join(classifiers)}, {name} {language}, normalizers: {len(tools)}",
-            partial(classified, name, language, tools),
-            partial(our_mpd, classifiers=classifiers),
-            partial(peer_mpd, classifiers=classifiers),
-            1e-3,  # an iterative solver stops a little elsewhere on one BLAS thread
-        )
+    linear = ["lr", "nb", "linear_svm"]
+    of_the_paper = ["lr", "nb", "svm", "rf"]
+    four_tools = ["bangla-light", "truncate:3", "truncate:4", "truncate:5"]
+    yield mpd_case("bangla_sentiment", "bn", ["bangla-light"], linear)
+    yield mpd_case("sib200", "en", ["snowball"], linear)
+    yield mpd_case("bangla_sentiment", "bn", ["bangla-light"], of_the_paper)
+    yield mpd_case("sib200", "bn", four_tools, of_the_paper)
 
 
 def _has_bf16():

@@ -16,9 +16,11 @@ ROWS = 3000
 
 def coverage(cosines, draws, error=0.005):
     """The share of draws that cover, and the mean number of rows that they take."""
-    covered, taken = [], []
+    covered = []
+    taken = []
     for seed in range(draws):
-        order, seen = np.random.default_rng(seed).permutation(cosines), 0
+        order = np.random.default_rng(seed).permutation(cosines)
+        seen = 0
         while (needed := rows_needed(order[:seen], len(order), error)) > seen:
             seen = needed
         low, high = sampled_mean(order[:seen], len(order)).interval()

@@ -9,8 +9,12 @@ from sklearn.svm import LinearSVC
 
 import normeval_hf
 
-MINILM, XLMR = "sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/xlm-roberta-base"
-CLEAN = "bangla-unicode"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+XLMR = "FacebookAI/xlm-roberta-base"
+TOKEN_CASES = [  # corpus, language, normalizers, tokenizers
+    ("banking77", "en", ["snowball"], ["google-t5/t5-small"]),
+    ("bangla_sentiment", "bn", ["bangla-light", "bangla-unicode"], [XLMR, "openai-community/gpt2"]),
+]
 
 
 def searchable(train, test):
@@ -23,19 +27,16 @@ def searchable(train, test):
 
 
 def cases():
-    folder = texts.DATA / "banking77"
-    folder = folder if folder.is_dir() else None
-    train, test = (normeval_hf.load_corpus("banking77", None, folder, s) for s in ("train", "test"))
+    """The corpus's title on its first row, the model, the corpus, the task and its options."""
+    folder = texts.folder_of("banking77")
+    train = normeval_hf.load_corpus("banking77", data_dir=folder, split="train")
+    test = normeval_hf.load_corpus("banking77", data_dir=folder, split="test")
     frozen = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(train["text"][:], train["label"][:])
-    search, cranfield = searchable(train, test), texts.corpus("cranfield", "en")
+    search = searchable(train, test)
+    cranfield = texts.corpus("cranfield", "en")
+    on_characters = {"test_set": test, "representation": "char"}
     yield "banking77", "retrained on words", train, "mpd", {"test_set": test}
-    yield (
-        "",
-        "retrained on character n-grams",
-        train,
-        "mpd",
-        {"test_set": test, "representation": "char"},
-    )
+    yield "", "retrained on character n-grams", train, "mpd", on_characters
     yield "", "a frozen TF-IDF pipeline", test, "mpd", {"model": frozen}
     yield "", "BM25", train, "retrieval", search
     yield "", "dense search", train, "retrieval", search | {"retriever": MINILM}
@@ -43,26 +44,31 @@ def cases():
     yield "", "dense search", cranfield, "retrieval", {"retriever": MINILM}
 
 
-if __name__ == "__main__":
+def print_tasks():
     print("| corpus | model | original | Snowball | verdict |\n|:--|:--|--:|--:|:--|")
     for title, model, corpus, task, options in cases():
-        result = normeval_hf.compare(corpus, "snowball", metrics=task, **options).results[
-            "snowball"
-        ]
-        scores = (f"{result[f'{task}_{side}']:.4f}" for side in ("original", "normalized"))
-        print(f"| {title} | {model} | {' | '.join(scores)} | {result['verdict']} |", flush=True)
+        report = normeval_hf.compare(corpus, "snowball", metrics=task, **options)
+        result = report.results["snowball"]
+        original = result[f"{task}_original"]
+        normalized = result[f"{task}_normalized"]
+        scores = f"{original:.4f} | {normalized:.4f}"
+        print(f"| {title} | {model} | {scores} | {result['verdict']} |", flush=True)
+
+
+def print_tokens():
     print("\n| corpus | normalizer | CR | tokenizer | tokens |\n|:--|:--|--:|:--|--:|")
-    for name, language, tools, tokenizers in (
-        ("banking77", "en", ["snowball"], ["google-t5/t5-small"]),
-        ("bangla_sentiment", "bn", ["bangla-light", CLEAN], [XLMR, "openai-community/gpt2"]),
-    ):
+    for name, language, tools, tokenizers in TOKEN_CASES:
+        corpus = texts.corpus(name, language)
         for tokenizer in tokenizers:
-            how = {"metrics": "cr,subwords", "subword_tokenizer": tokenizer, "tokenizer": "exact"}
-            for tool, result in normeval_hf.compare(
-                texts.corpus(name, language), tools, **how
-            ).results.items():
+            report = normeval_hf.compare(
+                corpus, tools, metrics="cr,subwords", subword_tokenizer=tokenizer, tokenizer="exact"
+            )
+            short_name = tokenizer.split("/")[1]
+            for tool, result in report.results.items():
                 change = 1 / result["subwords"] - 1
-                print(
-                    f"| {name} | {tool} | {result['cr']:.2f} | {tokenizer.split('/')[1]} | "
-                    f"{change:+.1%} |"
-                )
+                print(f"| {name} | {tool} | {result['cr']:.2f} | {short_name} | {change:+.1%} |")
+
+
+if __name__ == "__main__":
+    print_tasks()
+    print_tokens()

@@ -13,6 +13,7 @@ import texts
 import normeval_hf
 from normeval_hf.text.words import WORD, Tokenizer
 
+ENGINE_STEMMER = {"en": "porter2", "bn": "bengali"}
 INVISIBLE = {"type": "pattern_replace", "pattern": r"\p{Cf}", "replacement": ""}
 
 
@@ -28,50 +29,59 @@ def analyzed(server, words, *filters):
         request = Request(
             f"{server}/_analyze", json.dumps(body).encode(), {"Content-Type": "application/json"}
         )
-        tokens += [one["token"] for one in json.load(urlopen(request))["tokens"]]
+        tokens += [entry["token"] for entry in json.load(urlopen(request))["tokens"]]
     return tokens
 
 
-def mismatches(server, config, name, language):
-    corpus, tool = texts.corpus(name, language), f"{texts.STEMMER[language]}+repair"
+def wrongly_marked(server, words, normalizer, language):
+    """The engine's own stemmer must leave the kept words alone, and no others."""
+    stemmer = {"type": "stemmer", "language": ENGINE_STEMMER[language]}
+    marker = {"type": "keyword_marker", "keywords_path": "normeval-keywords.txt"}
+    fold = Tokenizer(normeval_hf.Options()).fold
+    kept = set(normalizer.kept)
+    unstemmed = analyzed(server, words)
+    stemmed = analyzed(server, words, stemmer)
+    marked = analyzed(server, words, marker, stemmer)
+    wrong = []
+    for word, bare, stem, token in zip(words, unstemmed, stemmed, marked, strict=True):
+        expected = bare if fold(word) in kept else stem
+        if token != expected:
+            wrong.append(word)
+    return wrong
+
+
+def wrongly_overridden(server, words, normalizer):
+    """With the rules alone, the engine must give our forms."""
+    rules = {"type": "stemmer_override", "rules_path": "normeval-rules.txt"}
+    tokenizer = Tokenizer(normeval_hf.Options())
+    forms = zip(words, analyzed(server, words, rules), normalizer.transform(words), strict=True)
+    return [word for word, theirs, ours in forms if [theirs] != tokenizer.words(ours)]
+
+
+def agrees(server, config, name, language):
+    corpus = texts.corpus(name, language)
+    tool = f"{texts.STEMMER[language]}+repair"
     report = normeval_hf.compare(corpus, tool, metrics="cr")
-    step, tokenizer = report.normalizer(tool), Tokenizer(normeval_hf.Options())
-    fold = tokenizer.fold
-    step.save_keywords(config / "normeval-keywords.txt")
+    normalizer = report.normalizer(tool)
+    normalizer.save_keywords(config / "normeval-keywords.txt")
     report.save_table(tool, config / "normeval-rules.txt")
     words = sorted(
         {word for text in corpus["text"][:] for word in WORD.findall(text) if "," not in word}
     )
-    # The engine's own stemmer must leave the kept words alone, and no others.
-    stemmer = {"type": "stemmer", "language": {"en": "porter2", "bn": "bengali"}[language]}
-    marker = {"type": "keyword_marker", "keywords_path": "normeval-keywords.txt"}
-    plain, kept = analyzed(server, words, stemmer), set(step.kept)
-    expected = [
-        bare if fold(word) in kept else stem
-        for word, bare, stem in zip(words, analyzed(server, words), plain, strict=True)
-    ]
-    marked = analyzed(server, words, marker, stemmer)
-    yield (
-        "keyword_marker",
-        len(words),
-        [w for w, a, b in zip(words, marked, expected, strict=True) if a != b],
-    )
-    rules = {"type": "stemmer_override", "rules_path": "normeval-rules.txt"}
-    forms = zip(words, analyzed(server, words, rules), step.transform(words), strict=True)
-    yield (
-        "stemmer_override",
-        len(words),
-        [word for word, theirs, ours in forms if [theirs] != tokenizer.words(ours)],
-    )
+    mismatches = {
+        "keyword_marker": wrongly_marked(server, words, normalizer, language),
+        "stemmer_override": wrongly_overridden(server, words, normalizer),
+    }
+    for kind, wrong in mismatches.items():
+        print(f"{name}, {kind}: {len(wrong)} of {len(words):,} spellings differ", *wrong[:5])
+    return not any(mismatches.values())
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("server", help="such as http://127.0.0.1:9200")
     parser.add_argument("config", type=Path, help="its config folder")
-    arguments, failed = parser.parse_args(), False
-    for corpus in (("banking77", "en"), ("bangla_sentiment", "bn")):
-        for kind, words, wrong in mismatches(arguments.server, arguments.config, *corpus):
-            print(f"{corpus[0]}, {kind}: {len(wrong)} of {words:,} spellings differ", *wrong[:5])
-            failed |= bool(wrong)
-    raise SystemExit(failed)
+    arguments = parser.parse_args()
+    english = agrees(arguments.server, arguments.config, "banking77", "en")
+    bangla = agrees(arguments.server, arguments.config, "bangla_sentiment", "bn")
+    raise SystemExit(not (english and bangla))

@@ -70,7 +70,9 @@ def cleaned_flores():
         for line in flores_lines(split):
             letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", line).lower())
             kept = (
-                c for c in letters if not unicodedata.combining(c) and c not in string.punctuation
+                letter
+                for letter in letters
+                if not unicodedata.combining(letter) and letter not in string.punctuation
             )
             yield " ".join("".join(kept).split())
 
@@ -78,7 +80,8 @@ def cleaned_flores():
 def flores():
     from nltk.stem import SnowballStemmer
 
-    original, stem = list(cleaned_flores()), SnowballStemmer("english").stem
+    original = list(cleaned_flores())
+    stem = SnowballStemmer("english").stem
     stems = [" ".join(map(stem, text.split())) for text in original]
     names = ["cr", "irs", "aes", "divergence", "anld"]
     scores = {}

@@ -25,8 +25,11 @@ CORPORA = [
 
 
 def task_of(corpus):
-    columns = corpus.column_names
-    return "mpd" if "label" in columns else "retrieval" if "queries" in columns else "paice"
+    if "label" in corpus.column_names:
+        return "mpd"
+    if "queries" in corpus.column_names:
+        return "retrieval"
+    return "paice"
 
 
 def row(title, name, result, task):
@@ -38,9 +41,12 @@ def row(title, name, result, task):
 
 
 def advice(report):
-    needed = report.recommendation["rows_needed"]
-    close = " (close call)" if "close call" in report.recommendation["reason"] else ""
-    return decision(report.summary) + close + (f" (needs {needed:,})" if needed else "")
+    text = decision(report.summary)
+    if "close call" in report.recommendation["reason"]:
+        text += " (close call)"
+    if needed := report.recommendation["rows_needed"]:
+        text += f" (needs {needed:,})"
+    return text
 
 
 if __name__ == "__main__":
@@ -50,14 +56,15 @@ if __name__ == "__main__":
     print("| corpus | normalizer | CR | ANLD | task | verdict |\n|:--|:--|--:|--:|--:|:--|")
     choices = []
     for name, language in CORPORA:
-        corpus, title = texts.corpus(name, language), f"{name} ({language})"
+        corpus = texts.corpus(name, language)
+        title = f"{name} ({language})"
         task = task_of(corpus)
         reports = [
             normeval_hf.compare(corpus, metrics=["cr", "anld", task], seed=seed)
             for seed in (seeds if task == "mpd" else seeds[:1])
         ]
-        for at, (tool, result) in enumerate(reports[0].results.items()):
-            print(row("" if at else title, tool, result, task), flush=True)
+        for index, (tool, result) in enumerate(reports[0].results.items()):
+            print(row(title if index == 0 else "", tool, result, task), flush=True)
         print(f"{title}: {reports[0].recommendation['reason']}", file=sys.stderr)
         if task != "paice":
             choices.append(f"| {title} | {'; '.join(map(advice, reports))} |")

@@ -1,4 +1,4 @@
-"""How many of a report's suspicious merges are wrong merges by the gold lemmas."""
+"""How many of the merges that look suspicious by their spelling are wrong by the gold lemmas."""
 
 import texts
 
@@ -13,9 +13,7 @@ def judged(name, language, metrics, tools=None):
     corpus = texts.corpus(name, language)
     chosen = {tool: tool for tool in tools or defaults(language)} | {"gold": corpus["lemmas"][:]}
     # Without its lemmas, as a user's corpus would be.
-    report = normeval_hf.compare(
-        corpus["text"][:], chosen, language=language, metrics=metrics, max_rows=20
-    )
+    report = normeval_hf.compare(corpus["text"][:], chosen, language=language, metrics=metrics)
     lemma = {word: form for word, form, _ in report.word_table("gold")}
     return {
         tool: [
@@ -28,12 +26,8 @@ def judged(name, language, metrics, tools=None):
 
 
 if __name__ == "__main__":
-    print("| treebank | normalizer | by spelling | with the encoder |\n|:--|:--|--:|--:|")
+    print("| treebank | normalizer | wrong merges |\n|:--|:--|--:|")
     for name, language in TREEBANKS:
-        plain, encoded = (judged(name, language, metrics) for metrics in ("cr", "irs"))
-        for tool in plain:
-            shares = (
-                f"{sum(wrong for _, wrong in own[tool])} of {len(own[tool])}"
-                for own in (plain, encoded)
-            )
-            print(f"| {name} | {tool} | {' | '.join(shares)} |")
+        for tool, pairs in judged(name, language, "cr").items():
+            wrong = sum(is_wrong for _, is_wrong in pairs)
+            print(f"| {name} | {tool} | {wrong} of {len(pairs)} |")

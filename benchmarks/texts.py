@@ -15,11 +15,14 @@ _POOLS = {
 }
 
 
+def folder_of(name):
+    """The corpus's `data_dir`, or None if it must be downloaded."""
+    return DATA / name if (DATA / name).is_dir() else None
+
+
 def corpus(name, language):
     with warnings.catch_warnings(action="ignore"):
-        return normeval_hf.load_corpus(
-            name, language, DATA / name if (DATA / name).is_dir() else None
-        )
+        return normeval_hf.load_corpus(name, language, folder_of(name))
 
 
 def labelled(name, language):
@@ -33,22 +36,29 @@ def long_rows(language, rows):
     sizes = [len(text.split()) for text in pool]
     draw = random.Random(0)
     for _ in range(rows):
-        parts, words = [], 0
+        parts = []
+        words = 0
         while words < 18:
-            at = draw.randrange(len(pool))
-            parts.append(pool[at])
-            words += sizes[at]
+            index = draw.randrange(len(pool))
+            parts.append(pool[index])
+            words += sizes[index]
         yield " ".join(parts)
+
+
+def labelled_rows(name, language):
+    return list(zip(*labelled(name, language), strict=True))
 
 
 def labelled_pairs(name, language, rows):
     """Rows of two real sentences of one class, drawn at random."""
-    pool, draw = list(zip(*labelled(name, language), strict=True)), random.Random(0)
-    by_label = {
-        label: [text for text, own in pool if own == label] for label in {own for _, own in pool}
-    }
+    pool = labelled_rows(name, language)
+    by_label = {}
+    for text, label in pool:
+        by_label.setdefault(label, []).append(text)
+    draw = random.Random(0)
     for text, label in draw.choices(pool, k=rows):
-        yield " ".join(f"{text} {draw.choice(by_label[label])}".replace('"', "").split()), label
+        pair = f"{text} {draw.choice(by_label[label])}"
+        yield " ".join(pair.replace('"', "").split()), label  # as one cell of a TSV file
 
 
 def stop_words(language):
@@ -62,5 +72,7 @@ def stop_words(language):
 def stemmed(texts, language, drop=False):
     if drop:
         stop = stop_words(language)
-        texts = [" ".join(w for w in text.split() if w.lower() not in stop) for text in texts]
+        texts = [
+            " ".join(word for word in text.split() if word.lower() not in stop) for text in texts
+        ]
     return normeval_hf.normalize(texts, STEMMER[language], language=language)

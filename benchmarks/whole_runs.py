@@ -11,12 +11,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import texts
 
 import normeval_hf
 
-ROOT, RELEASE = Path(__file__).parents[1], "ae6ee2c"
+ROOT = Path(__file__).parents[1]
+RELEASE = "ae6ee2c"
 BANGLA = ["bangla-light", "bnltk", "truncate:4"]
 ENGLISH = ["snowball", "porter", "simplemma", "wordnet", "spacy", "truncate:4"]
 PEER = """
@@ -38,6 +40,13 @@ for tool in sys.argv[1:]:
 """
 
 
+class Row(NamedTuple):
+    work: str
+    against: str
+    their_seconds: float
+    our_seconds: float
+
+
 def seconds(folder, *arguments, **environment):
     start = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
@@ -50,11 +59,12 @@ def seconds(folder, *arguments, **environment):
 def compare(folder, corpus, tools, *more, fresh=True, **environment):
     if fresh:
         seconds(folder, "-m", "normeval_hf", "cache", "clear")
-    local = ["--data-dir", texts.DATA / corpus] if (texts.DATA / corpus).is_dir() else []
-    named = [part for tool in tools for part in ("-n", tool)]
-    return seconds(
-        folder, "-m", "normeval_hf", "compare", corpus, *local, *named, *more, **environment
-    )
+    arguments = ["-m", "normeval_hf", "compare", corpus]
+    if data_dir := texts.folder_of(corpus):
+        arguments += ["--data-dir", data_dir]
+    for tool in tools:
+        arguments += ["-n", tool]
+    return seconds(folder, *arguments, *more, **environment)
 
 
 def released(folder):
@@ -62,19 +72,8 @@ def released(folder):
     if not (folder / "site").exists():
         subprocess.run(["git", "clone", "-q", ROOT, folder / "old"], check=True)
         subprocess.run(["git", "-C", folder / "old", "checkout", "-q", RELEASE], check=True)
-        seconds(
-            folder,
-            *[
-                "-m",
-                "pip",
-                "install",
-                "--no-deps",
-                "--no-build-isolation",
-                "--target",
-                "site",
-                "./old",
-            ],
-        )
+        install = "-m pip install --no-deps --no-build-isolation --target site ./old"
+        seconds(folder, *install.split())
     return {"PYTHONPATH": str(folder / "site")}
 
 
@@ -82,71 +81,73 @@ def sentiment(folder):
     ours = compare(folder, "bangla_sentiment", BANGLA)
     rerun = compare(folder, "bangla_sentiment", BANGLA, fresh=False)
     changed = compare(folder, "bangla_sentiment", [*BANGLA[:2], "truncate:5"], fresh=False)
-    yield "a rerun", "the first run", ours, rerun
-    yield "a rerun with one of three normalizers changed", "the first run", ours, changed
+    yield Row("a rerun", "the first run", ours, rerun)
+    yield Row("a rerun with one of three normalizers changed", "the first run", ours, changed)
     title = "bangla_sentiment, three normalizers"
-    yield title, "0.1.0", compare(folder, "bangla_sentiment", BANGLA, **released(folder)), ours
-    yield title, "normeval 0.1.4", seconds(ROOT / "benchmarks", "-c", PEER, *BANGLA), ours
+    old = compare(folder, "bangla_sentiment", BANGLA, **released(folder))
+    yield Row(title, "0.1.0", old, ours)
+    peer = seconds(ROOT / "benchmarks", "-c", PEER, *BANGLA)
+    yield Row(title, "normeval 0.1.4", peer, ours)
 
 
 def banking(folder):
     ours = compare(folder, "banking77", ENGLISH)
-    yield (
-        "banking77, six normalizers",
-        "0.1.0",
-        compare(folder, "banking77", ENGLISH, **released(folder)),
-        ours,
-    )
+    old = compare(folder, "banking77", ENGLISH, **released(folder))
+    yield Row("banking77, six normalizers", "0.1.0", old, ours)
 
 
 def mpd(folder):
-    how = "banking77", ["snowball"], "--metrics", "mpd"
-    plain = compare(folder, *how)
-    yield "MPD, banking77", "0.1.0", compare(folder, *how, **released(folder)), plain
-    yield "the same with --curve", "the plain run", plain, compare(folder, *how, "--curve")
+    def run(corpus, tool, *more, **environment):
+        return compare(folder, corpus, [tool], "--metrics", "mpd", *more, **environment)
+
+    plain = run("banking77", "snowball")
+    old = run("banking77", "snowball", **released(folder))
+    yield Row("MPD, banking77", "0.1.0", old, plain)
+    with_curve = run("banking77", "snowball", "--curve")
+    yield Row("the same with --curve", "the plain run", plain, with_curve)
     rows = list(texts.labelled_pairs("bangla_sentiment", "bn", 100_000))
     for size in (10_000, 100_000):
         lines = (f"{text}\t{label}\n" for text, label in rows[:size])
         (folder / "large.tsv").write_text("text\tlabel\n" + "".join(lines), "utf-8")
-        how = "large.tsv", ["bangla-light"], "--metrics", "mpd"
-        yield (
-            f"MPD, {size:,} rows",
-            "0.1.0",
-            compare(folder, *how, **released(folder)),
-            compare(folder, *how),
-        )
+        old = run("large.tsv", "bangla-light", **released(folder))
+        ours = run("large.tsv", "bangla-light")
+        yield Row(f"MPD, {size:,} rows", "0.1.0", old, ours)
 
 
 def irs_floor(folder):
+    original = texts.corpus("banking77", "en").shuffle(0)["text"][:1500]
+    stems = texts.stemmed(original, "en")
+    module = normeval_hf.load("irs", language="en")
+    module.compute(predictions=["warm"], references=["warmth"])
+    start = time.perf_counter()
+    module.compute(predictions=stems, references=original)
+    ours = time.perf_counter() - start
+    floor = seconds_in_products(original + stems)
+    yield Row("exact IRS, 1,500 rows", "torch's products alone", floor, ours)
+
+
+def seconds_in_products(sentences, batches=10, tokens_per_batch=2048):
     """The products of every linear layer, on as many tokens in full batches, by torch alone."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
     from normeval_hf.models.embedder import ENGLISH as ENCODER
 
-    original = texts.corpus("banking77", "en").shuffle(0)["text"][:1500]
-    stems, module = texts.stemmed(original, "en"), normeval_hf.load("irs", language="en")
-    module.compute(predictions=["warm"], references=["warmth"])
-    start = time.perf_counter()
-    module.compute(predictions=stems, references=original)
-    ours = time.perf_counter() - start
-    distinct = set(
-        map(tuple, AutoTokenizer.from_pretrained(ENCODER)(original + stems)["input_ids"])
-    )
-    layers = [
-        one for one in AutoModel.from_pretrained(ENCODER).modules() if type(one) is torch.nn.Linear
-    ]
-    inputs = [torch.randn(2048, layer.in_features) for layer in layers]
+    sequences = AutoTokenizer.from_pretrained(ENCODER)(sentences)["input_ids"]
+    tokens = sum(map(len, set(map(tuple, sequences))))
+    model = AutoModel.from_pretrained(ENCODER)
+    layers = [layer for layer in model.modules() if type(layer) is torch.nn.Linear]
+    inputs = [torch.randn(tokens_per_batch, layer.in_features) for layer in layers]
     start = time.perf_counter()
     with torch.inference_mode():
-        for _ in range(10):
+        for _ in range(batches):
             for layer, batch in zip(layers, inputs, strict=True):
                 layer(batch)
-    floor = (time.perf_counter() - start) * sum(map(len, distinct)) / 20480
-    yield "exact IRS, 1,500 rows", "torch's products alone", floor, ours
+    return (time.perf_counter() - start) * tokens / (batches * tokens_per_batch)
 
 
 def fit_floor(folder):
+    # Imported before the clock starts, for our run too.
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import StratifiedKFold
@@ -154,30 +155,37 @@ def fit_floor(folder):
     from sklearn.svm import LinearSVC
     from threadpoolctl import threadpool_limits
 
+    def seconds_in_fit(sentences, labels):
+        total = 0
+        folds = StratifiedKFold(10, shuffle=True, random_state=42)
+        for train, _ in folds.split(sentences, labels):
+            vectorizer = TfidfVectorizer(analyzer=str.split)
+            features = vectorizer.fit_transform([sentences[row] for row in train])
+            with threadpool_limits(1):
+                start = time.perf_counter()
+                for model in (LogisticRegression(), MultinomialNB(), LinearSVC()):
+                    model.fit(features, [labels[row] for row in train])
+                total += time.perf_counter() - start
+        return total
+
+    options = {"protocol": "paper", "classifiers": "lr,nb,linear_svm", "cache": False}
     for name, language in (("bangla_sentiment", "bn"), ("banking77", "en")):
-        corpus, tool = texts.corpus(name, language), texts.STEMMER[language]
-        how = {"protocol": "paper", "classifiers": "lr,nb,linear_svm", "cache": False}
+        corpus = texts.corpus(name, language)
+        tool = texts.STEMMER[language]
         start = time.perf_counter()
-        normeval_hf.compare(corpus, tool, metrics="mpd", **how)
-        ours, inside = time.perf_counter() - start, 0
-        original, labels = corpus["text"][:], corpus["label"][:]
+        normeval_hf.compare(corpus, tool, metrics="mpd", **options)
+        ours = time.perf_counter() - start
+        original = corpus["text"][:]
+        labels = corpus["label"][:]
         stems = normeval_hf.normalize(original, tool, language=language, tokenizer="whitespace")
-        for side in (original, stems):
-            for train, _ in StratifiedKFold(10, shuffle=True, random_state=42).split(side, labels):
-                features = TfidfVectorizer(analyzer=str.split).fit_transform(
-                    [side[i] for i in train]
-                )
-                with threadpool_limits(1):
-                    start = time.perf_counter()
-                    for model in (LogisticRegression(), MultinomialNB(), LinearSVC()):
-                        model.fit(features, [labels[i] for i in train])
-                    inside += time.perf_counter() - start
-        yield (
-            f"the paper's MPD, lr nb linear_svm, {name}",
-            "`fit` ÷ cores",
-            inside / os.cpu_count(),
-            ours,
-        )
+        floor = (seconds_in_fit(original, labels) + seconds_in_fit(stems, labels)) / os.cpu_count()
+        yield Row(f"the paper's MPD, lr nb linear_svm, {name}", "`fit` ÷ cores", floor, ours)
+
+
+def print_row(row):
+    times = f"{row.their_seconds:.1f} s | {row.our_seconds:.1f} s"
+    ratio = row.their_seconds / row.our_seconds
+    print(f"| {row.work} | {row.against} | {times} | {ratio:.2f}× |", flush=True)
 
 
 if __name__ == "__main__":
@@ -187,14 +195,7 @@ if __name__ == "__main__":
     print("| work | against | its time | ours | ratio |\n|:--|:--|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["NORMEVAL_HF_CACHE"] = f"{scratch}/cache"
-        for rows in (sentiment, mpd, irs_floor, fit_floor, banking):
-            for work, against, theirs, ours in (
-                rows(Path(scratch)) if re.search(only, rows.__name__) else ()
-            ):
-                print(
-                    (
-                        f"| {work} | {against} | {theirs:.1f} s | {ours:.1f} s | "
-                        f"{theirs / ours:.2f}× |"
-                    ),
-                    flush=True,
-                )
+        for benchmark in (sentiment, mpd, irs_floor, fit_floor, banking):
+            if re.search(only, benchmark.__name__):
+                for row in benchmark(Path(scratch)):
+                    print_row(row)

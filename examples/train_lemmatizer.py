@@ -44,8 +44,11 @@ scores = normeval_hf.trainer_metrics(
 
 def compute_metrics(evaluation):
     result = scores(evaluation)  # paice takes the targets as its gold lemmas
-    return {"accuracy": result["paice_accuracy"]} | {
-        key: result[key] for key in ("cr", "anld", "irs")
+    return {
+        "accuracy": result["paice_accuracy"],
+        "cr": result["cr"],
+        "anld": result["anld"],
+        "irs": result["irs"],
     }
 
 

@@ -32,10 +32,11 @@ def test_banlemma_compression(real):
 
 
 def test_the_default_test_is_quiet_without_an_effect_and_finds_a_real_one(data):
-    pool = list(zip(*texts.labelled("sib200", "en"), strict=True))
-    fired = [
-        error_rate.rate(error_rate.ours_fires, case, pool, "en", 3, 1)
-        for case in error_rate.NULL_CASES
-    ]
-    assert sum(fired) * 3 <= 2
-    assert error_rate.rate(error_rate.ours_fires, error_rate.POWER_CASE, pool, "en", 3, 1) > 0
+    pool = texts.labelled_rows("sib200", "en")
+
+    def times_fired(case):
+        trials = (error_rate.draw_trial(case, pool, "en", seed) for seed in range(3))
+        return sum(error_rate.ours_fires(trial, "en") for trial in trials)
+
+    assert sum(map(times_fired, error_rate.NULL_CASES)) <= 2
+    assert times_fired(error_rate.POWER_CASE) > 0
