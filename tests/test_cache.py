@@ -7,6 +7,7 @@ from multiprocessing import get_context
 
 import pytest
 from conftest import need, python
+from diskcache.core import MODE_PICKLE, MODE_RAW
 
 from normeval_hf import compare
 from normeval_hf.core import cache
@@ -17,24 +18,39 @@ from normeval_hf.metrics.mpd import estimators
 @pytest.fixture
 def fits(monkeypatch):
     """Counts the splits that are really fitted."""
-    seen, real = [], estimators.predictions
-    monkeypatch.setattr(estimators, "predictions", lambda *task: seen.append(1) or real(*task))
+    seen = []
+    real = estimators.predictions
+
+    def counted(*task):
+        seen.append(1)
+        return real(*task)
+
+    monkeypatch.setattr(estimators, "predictions", counted)
     return seen
 
 
 @pytest.fixture
 def run(sample, tmp_path):
     def results(tool="porter", rows=120, **options):
-        how = {"metrics": "mpd", "folds": 3, "repeats": 1, "workers": 1, "cache": tmp_path / "c"}
-        texts, labels = sample[0][:rows], options.pop("labels", sample[2][:rows])
-        return compare(texts, {"it": tool}, labels=labels, **how | options).results["it"]
+        defaults = {
+            "metrics": "mpd",
+            "folds": 3,
+            "repeats": 1,
+            "workers": 1,
+            "cache": tmp_path / "c",
+        }
+        texts = sample[0][:rows]
+        labels = options.pop("labels", sample[2][:rows])
+        return compare(texts, {"it": tool}, labels=labels, **defaults | options).results["it"]
 
     return results
 
 
 def test_a_rerun_fits_nothing_and_a_change_only_what_it_touches(run, fits, sample):
     first = run()
-    assert (len(fits), run(), len(fits)) == (6, first, 6)
+    assert len(fits) == 6
+    assert run() == first
+    assert len(fits) == 6
     run("truncate:3")
     assert len(fits) == 9
     for changed in (
@@ -66,7 +82,7 @@ def test_an_edited_stemmer_or_model_is_never_served_a_stale_result(run, tiny, tm
 
         seen.append(run(stem, metrics="irs,mpd", encoder=folder))
         assert seen[-1] == pytest.approx(run(stem, metrics="irs,mpd", encoder=folder, cache=False))
-    assert len({one["irs"] for one in seen}) == 3
+    assert len({result["irs"] for result in seen}) == 3
 
 
 def test_a_rerun_loads_no_model_tool_or_classifier(tmp_path, sample, tiny):
@@ -79,12 +95,11 @@ def test_a_rerun_loads_no_model_tool_or_classifier(tmp_path, sample, tiny):
 import sys, normeval_hf
 print(normeval_hf.compare("a.tsv", "spacy", encoder={tiny["electra"]!r}, cache="c", repeats=1))
 print(sorted({{"torch", "spacy", "sklearn"}} & sys.modules.keys()), file=sys.stderr)"""
-    first, again = (python("-c", script, cwd=tmp_path) for _ in range(2))
+    first = python("-c", script, cwd=tmp_path)
+    again = python("-c", script, cwd=tmp_path)
     assert again.stdout == first.stdout
-    assert (first.stderr.splitlines()[-1], again.stderr) == (
-        "['sklearn', 'spacy', 'torch']",
-        "[]\n",
-    )
+    assert first.stderr.splitlines()[-1] == "['sklearn', 'spacy', 'torch']"
+    assert again.stderr == "[]\n"
 
 
 def test_a_killed_run_resumes(run, fits):
@@ -98,7 +113,7 @@ def test_a_killed_run_resumes(run, fits):
     assert len(fits) == 6 + 6
 
 
-class Runs:
+class MakesFolderWhenUnpickled:
     def __init__(self, path):
         self.path = path
 
@@ -106,20 +121,25 @@ class Runs:
         return os.mkdir, (self.path,)
 
 
+def overwrite_values(file, mode, value):
+    with sqlite3.connect(file) as database:
+        database.execute("UPDATE Cache SET mode = ?, value = ?", (mode, value))
+
+
 @pytest.mark.parametrize("damage", ["values", "pickles", "garbage", "unwritable"])
 def test_damage_only_makes_a_run_slower(run, tmp_path, damage):
-    expected, file = run(), tmp_path / "c" / "cache.db"
+    expected = run()
+    file = tmp_path / "c" / "cache.db"
     if damage == "garbage":
         file.write_bytes(b"x" * 5000)
     elif damage == "unwritable":
         shutil.rmtree(file.parent)
         file.parent.write_text("a file in the folder's place")
+    elif damage == "pickles":
+        trap = MakesFolderWhenUnpickled(str(tmp_path / "ran"))
+        overwrite_values(file, MODE_PICKLE, pickle.dumps(trap))
     else:
-        value = pickle.dumps(Runs(str(tmp_path / "ran"))) if damage == "pickles" else bytes(328)
-        with sqlite3.connect(file) as database:
-            database.execute(
-                "UPDATE Cache SET mode = ?, value = ?", (4 if damage == "pickles" else 1, value)
-            )
+        overwrite_values(file, MODE_RAW, bytes(328))
     assert run() == run() == expected
     assert not (tmp_path / "ran").exists()
 

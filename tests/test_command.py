@@ -16,13 +16,14 @@ from normeval_hf.core import catalog
 from normeval_hf.normalizers.building import TOOLS
 from normeval_hf.normalizers.choose import defaults
 
-QUICK = ["sample", "--language", "en", "--metrics", "cr,anld"]
+SAMPLE = ["sample", "--language", "en"]
+QUICK = [*SAMPLE, "--metrics", "cr,anld"]
 
 
 def test_the_main_job_prints_a_report_and_nothing_else(tmp_path, sample):
-    pd.DataFrame({"Review": sample[0], "Stemmed": sample[1], "Stars": sample[2]})[:30].to_excel(
-        tmp_path / "reviews.xlsx"
-    )
+    texts, stems, labels = sample
+    reviews = pd.DataFrame({"Review": texts, "Stemmed": stems, "Stars": labels})
+    reviews[:30].to_excel(tmp_path / "reviews.xlsx")
     arguments = "compare reviews.xlsx --language en -n snowball -n column:Stemmed --folds 3"
     arguments += " --format json -o r.html"
     done = python("-m", "normeval_hf", *arguments.split(), cwd=tmp_path)
@@ -37,7 +38,7 @@ def test_a_long_step_is_announced_on_standard_error(command, tmp_path, monkeypat
     (tmp_path / "a.txt").write_text("cats nap\n" * 2500)
     monkeypatch.setattr("normeval_hf.core.progress.monotonic", count(step=20).__next__)
     status, out, err = command(
-        "compare", tmp_path / "a.txt", "-n", "python:builtins.str.upper", *QUICK[3:]
+        "compare", tmp_path / "a.txt", "-n", "python:builtins.str.upper", "--metrics", "cr,anld"
     )
     assert status == 0
     assert re.fullmatch(r"python:builtins.str.upper: normalizing, about \d+ \w+ left\n", err)
@@ -58,11 +59,8 @@ assert not heavy & sys.modules.keys()
 
 def test_without_a_normalizer_all_installed_ones_run(tmp_path, report_of):
     (tmp_path / "a.txt").write_text("Katzen schlafen")
-    assert (
-        list(report_of(tmp_path / "a.txt", "--language", "de", "--metrics", "cr")["results"])
-        == defaults("de")
-        == ["snowball", "simplemma", "truncate:4"]
-    )
+    report = report_of(tmp_path / "a.txt", "--language", "de", "--metrics", "cr")
+    assert list(report["results"]) == defaults("de") == ["snowball", "simplemma", "truncate:4"]
 
 
 def test_list(command):
@@ -78,12 +76,15 @@ def test_show_reopens_converts_and_diffs(command, tmp_path):
     _, printed, _ = command("compare", *QUICK, "-n", "porter", "-n", "snowball", "-o", saved)
     assert command("show", saved, "-o", tmp_path / "r.tex") == (0, printed, "")
     assert r"\toprule" in (tmp_path / "r.tex").read_text()
-    assert (
-        "merged by porter and split by snowball"
-        in command("show", saved, "--diff", "porter", "snowball")[1]
-    )
+    report = normeval_hf.Report.load(saved)
+    diff = report.diff("porter", "snowball")
+    assert diff.changed > 0
+    assert command("show", saved, "--diff", "porter", "snowball") == (0, f"{diff}\n", "")
     assert "\nyoungsters\tyoungster\t" in command("show", saved, "--table", "porter")[1]
-    assert "Largest groups" in command("show", saved, "--lists")[1]
+    _, with_lists, _ = command("show", saved, "--lists")
+    for listing in report.details().findings["porter"].lists.values():
+        assert listing.title in with_lists or not listing.entries
+    assert len(with_lists) > len(printed)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_show_reopens_converts_and_diffs(command, tmp_path):
     ],
 )
 def test_bad_arguments_give_one_line_and_status_2(command, arguments, cause):
-    status, out, err = command("compare", *QUICK[:3], *arguments.split())
+    status, out, err = command("compare", *SAMPLE, *arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
 
@@ -119,8 +120,10 @@ def test_a_failing_or_printing_function_spoils_no_other_result(command):
         "compare", *QUICK, "-n", "python:builtins.print", "-n", "porter", "--format", "json"
     )
     assert status == 1
-    assert list(json.loads(out)["results"]) == ["porter"]
-    assert "returned None" in json.loads(out)["notices"][0]
+    report = json.loads(out)
+    assert list(report["results"]) == ["porter"]
+    assert list(report["failures"]) == ["python:builtins.print"]
+    assert "returned None" in report["failures"]["python:builtins.print"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -133,8 +136,8 @@ def test_a_signal_prints_what_was_finished(tmp_path, number):
     with subprocess.Popen(
         [sys.executable, *arguments.split()],
         cwd=tmp_path,
-        stdout=-1,
-        stderr=-1,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
@@ -153,7 +156,8 @@ def test_a_signal_prints_what_was_finished(tmp_path, number):
 def test_a_signal_while_workers_start_leaves_none_behind(number, send):
     script = """
 import sys, normeval_hf.cli, normeval_hf.core.parallel as parallel, contextlib
-parallel._WORTH_PROCESSES, starting = 0, parallel._deaf_children
+parallel._WORTH_PROCESSES = 0
+starting = parallel._deaf_children
 @contextlib.contextmanager
 def announced():
     with starting():
@@ -166,7 +170,7 @@ sys.exit(normeval_hf.cli.main(
 ))"""
     with subprocess.Popen(
         [sys.executable, "-c", script],
-        stderr=-1,
+        stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
@@ -192,8 +196,5 @@ def test_progress_is_one_bar_for_the_whole_run(sample, trigrams):
     done = [step.done / step.total for step in steps]
     assert done == sorted(done)
     assert (done[0], done[-1]) == pytest.approx((0, 1), abs=0.01)
-    assert (
-        0.5
-        < next(share for share, step in zip(done, steps, strict=True) if "truncate" in step.title)
-        < 0.8
-    )
+    second_starts = next(step for step in steps if "truncate" in step.title)
+    assert 0.5 < second_starts.done / second_starts.total < 0.8

@@ -32,18 +32,19 @@ def pinned(data):
     """The public files, by the path of their pinned source."""
     sources = json.loads((data / "sources.json").read_text())
     paths = {
-        f"/{s['github']}/{s['commit']}/{s['path']}": data / name for name, s in sources.items()
+        f"/{source['github']}/{source['commit']}/{source['path']}": data / name
+        for name, source in sources.items()
     }
     return lambda request: paths[unquote(request.path)].read_bytes()
 
 
 def test_the_sample_is_parallel_and_balanced():
-    bangla, english = load_corpus("sample", "bn"), load_corpus("sample", "English")
+    bangla = load_corpus("sample", "bn")
+    english = load_corpus("sample", "English")
     assert len(set(bangla["text"][:])) == len(set(english["text"][:])) == 459
     assert bangla["label"][:] == english["label"][:]
-    assert set(Counter(zip(bangla["label"][:], bangla["sentiment"][:], strict=True)).values()) == {
-        51
-    }
+    cells = Counter(zip(bangla["label"][:], bangla["sentiment"][:], strict=True))
+    assert set(cells.values()) == {51}
 
 
 @pytest.mark.filterwarnings("ignore:.*without a label")
@@ -66,25 +67,26 @@ def test_the_sample_is_parallel_and_balanced():
 def test_downloads_from_the_pinned_source(mirror, pinned, name, language, rows, classes):
     mirror(pinned)
     corpus = load_corpus(name, language)
-    assert (sum(map(len, corpus["queries"][:])) if name == "tydiqa_goldp" else len(corpus)) == rows
+    if name == "tydiqa_goldp":  # its published size counts questions
+        assert sum(map(len, corpus["queries"][:])) == rows
+    else:
+        assert len(corpus) == rows
     assert classes is None or corpus.features["label"].num_classes == classes
 
 
 def test_unlabelled_rows_are_counted_and_kept(data):
-    with pytest.warns(UserWarning, match="8 rows without a label"):
-        corpus = load_corpus("bangla_sentiment", data_dir=data / "bangla_sentiment")
+    folder = data / "bangla_sentiment"
+    with pytest.warns(UserWarning, match="8 rows") as caught:
+        corpus = load_corpus("bangla_sentiment", data_dir=folder)
     assert Counter(corpus.features["label"].int2str(corpus["label"][:])) == {
         "Negative": 4139,
         "Positive": 2189,
         "Neutral": 2826,
     }
-    assert (
-        len(load_corpus("bangla_sentiment", data_dir=data / "bangla_sentiment", split="unlabelled"))
-        == 8
-    )
-    folder = data / "bangla_sentiment"
+    assert len(load_corpus("bangla_sentiment", data_dir=folder, split="unlabelled")) == 8
     report = normeval_hf.compare("bangla_sentiment", "truncate:4", data_dir=folder, metrics="cr")
-    assert "8 rows without a label" in report.notices[0]
+    assert report.summary.corpus.rows == 9154
+    assert str(caught.pop(UserWarning).message) in report.notices
     assert "label" not in corpus.info.description
     report = normeval_hf.compare(corpus.shuffle(0).select(range(50)), "truncate:4", metrics="cr")
     assert report.to_dict()["corpus"]["language"] == "bn"
@@ -114,9 +116,8 @@ def test_eight_processes_share_one_empty_cache(serve, pinned, tmp_path):
     settings = {"NORMEVAL_HF_MIRROR": serve(pinned), "HF_DATASETS_CACHE": str(tmp_path)}
     script = "import normeval_hf; print(len(normeval_hf.load_corpus('sib200', 'en')))"
     with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(lambda _: python("-c", script, **settings).stdout, range(8))) == {
-            "1004\n"
-        }
+        printed = pool.map(lambda _: python("-c", script, **settings).stdout, range(8))
+    assert set(printed) == {"1004\n"}
 
 
 def test_changed_files_are_read_again_and_said_to_differ(data, tmp_path):
@@ -146,13 +147,13 @@ def test_btsd_on_a_workbook_of_its_shape(tmp_path, mirror, monkeypatch):
         "folders/2": [{"id": "sub"}],
         "files?folder_id=sub&version=2": listing,
     }
-    mirror(
-        lambda request: (
-            book.read_bytes()
-            if request.path == "/book"
-            else json.dumps(answers[request.path.partition("4k964xyz65/")[2]]).encode()
-        )
-    )
+
+    def mendeley(request):
+        if request.path == "/book":
+            return book.read_bytes()
+        return json.dumps(answers[request.path.partition("4k964xyz65/")[2]]).encode()
+
+    mirror(mendeley)
     with pytest.raises(InputError, match=r"SHA256 hash .* does not match"):
         load_corpus("btsd", "bn")
     monkeypatch.setattr(catalog.corpus_file("btsd"), "_SHA256", file_hash(book))
@@ -177,9 +178,8 @@ def test_refusals(arguments, cause):
 
 
 def test_a_builder_works_on_its_own():
-    builder = importlib.import_module("normeval_hf.dataset_scripts.sample.builder").Sample(
-        config_name="bn"
-    )
+    script = importlib.import_module("normeval_hf.dataset_scripts.sample.builder")
+    builder = script.Sample(config_name="bn")
     builder.download_and_prepare()
     assert len(builder.as_dataset("train")) == 459
 
@@ -198,13 +198,9 @@ assert builder_class("sample").is_public("en")
 def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
     splits = load_corpus("sample", "en").train_test_split(100, seed=0)
     splits.save_to_disk(tmp_path)
-    how = ["--split", "test", "-n", "snowball", "--metrics", "cr"]
-    saved = report_of(tmp_path, *how)
-    assert (saved["corpus"]["rows"], saved["corpus"]["language"], saved["corpus"]["classes"]) == (
-        100,
-        "en",
-        3,
-    )
+    arguments = ["--split", "test", "-n", "snowball", "--metrics", "cr"]
+    saved = report_of(tmp_path, *arguments)
+    assert saved["corpus"].items() >= {"rows": 100, "language": "en", "classes": 3}.items()
     monkeypatch.setattr(
         datasets,
         "load_dataset",
@@ -216,7 +212,7 @@ def test_saved_dataset_folders_and_hub_ids(tmp_path, report_of, monkeypatch):
             return super().__str__().replace("someone/", "someone\\")
 
     monkeypatch.setattr("normeval_hf.corpus.opening.Path", Backslashed)  # as on Windows
-    assert report_of("someone/reviews", "--config", "en", *how)["results"] == saved["results"]
+    assert report_of("someone/reviews", "--config", "en", *arguments)["results"] == saved["results"]
 
 
 def test_every_sib200_language_resolves_to_one_of_its_folders():

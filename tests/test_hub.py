@@ -38,20 +38,16 @@ def test_register_works_offline_and_refreshes(tmp_path):
     script = (
         "import normeval_hf.cli; assert normeval_hf.cli.main(['hub', 'register']) == 0" + LOAD_ALL
     )
-    assert python(
-        "-c", script, cwd=tmp_path, HF_MODULES_CACHE=str(tmp_path), HF_EVALUATE_OFFLINE="1"
-    ).stdout.endswith(LOADED)
+    settings = {"HF_MODULES_CACHE": str(tmp_path), "HF_EVALUATE_OFFLINE": "1"}
+    assert python("-c", script, cwd=tmp_path, **settings).stdout.endswith(LOADED)
     assert not stale.exists()
 
 
 def test_every_exported_module_loads_from_a_hub_with_an_empty_cache(export, serve, tmp_path):
     def respond(request):
         space, _, file = request.path.removeprefix("/spaces/normeval/").partition("/resolve/main/")
-        return (
-            (export / space / file).read_bytes()
-            if file and (export / space / file).is_file()
-            else None
-        )
+        path = export / space / file
+        return path.read_bytes() if file and path.is_file() else None
 
     settings = {
         "HF_ENDPOINT": serve(respond),
@@ -61,31 +57,25 @@ def test_every_exported_module_loads_from_a_hub_with_an_empty_cache(export, serv
     assert python("-c", LOAD_ALL, cwd=tmp_path, **settings).stdout == LOADED
 
 
+def front_matter(card):
+    return yaml.safe_load(card.read_text("utf-8").split("---")[1])
+
+
 def test_cards_and_requirements(export, tmp_path, command):
-    head = yaml.safe_load((export / "anld/README.md").read_text("utf-8").split("---")[1])
+    head = front_matter(export / "anld/README.md")
     assert head["sdk"] == "static"
     assert "<table>" in (export / "anld" / head["app_file"]).read_text("utf-8")
     source = (export / "anld/requirements.txt").read_text()
     assert source == "git+https://huggingface.co/normeval/normeval-hf\n"
     assert head["tags"] == ["evaluate", "metric"]
-    for _ in range(2):
-        assert (
-            command(
-                "hub",
-                "export",
-                tmp_path,
-                "--namespace",
-                "my-lab",
-                "--widgets",
-                "--requirement",
-                "git+https://example.org/n",
-            )[0]
-            == 0
-        )
+    flags = ["--namespace", "my-lab", "--widgets", "--requirement", "git+https://example.org/n"]
+    for _ in range(2):  # the second export replaces the first
+        status, _, _ = command("hub", "export", tmp_path, *flags)
+        assert status == 0
     assert (tmp_path / "my-lab/cr/requirements.txt").read_text() == "git+https://example.org/n\n"
     assert "# From: git+https://example.org/n" in (tmp_path / "my-lab/cr/cr.py").read_text()
     assert '"my-lab/cr"' in (tmp_path / "my-lab/cr/README.md").read_text("utf-8")
-    head = yaml.safe_load((tmp_path / "my-lab/cr/README.md").read_text("utf-8").split("---")[1])
+    head = front_matter(tmp_path / "my-lab/cr/README.md")
     assert (head["sdk"], head["app_file"]) == ("gradio", "app.py")
     assert head.keys() >= {"title", "sdk_version", "python_version"}
     (tmp_path / "mine/cr").mkdir(parents=True)
@@ -103,9 +93,8 @@ def test_an_exported_widget_computes_its_example(export, name):
     page = runpy.run_path(str(export / name / "app.py"))["demo"]
     serving.launch(page, prevent_thread_lock=True, quiet=True)
     try:
-        assert Client(page.local_url, verbose=False).predict(api_name="/compute")[0].keys() >= {
-            name
-        }
+        scores, _ = Client(page.local_url, verbose=False).predict(api_name="/compute")
+        assert name in scores
     finally:
         page.close()
 
@@ -117,17 +106,8 @@ def test_a_wheel_carries_everything(source, export, tmp_path):
         tmp_path / "source",
         ignore=shutil.ignore_patterns(".*", "*.egg-info", "build"),
     )
-    python(
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--no-build-isolation",
-        "--target",
-        tmp_path / "site",
-        copy,
-    )
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    python("-m", "pip", "install", *offline, "--target", tmp_path / "site", copy)
     script = f"""
 import runpy, normeval_hf
 from normeval_hf.core import catalog
@@ -158,7 +138,9 @@ def test_a_dry_run_uploads_nothing(command, monkeypatch):
     ("flags", "paying"), [("", False), ("--widgets --demo", False), ("--widgets --demo", True)]
 )
 def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
-    created, committed, cards = {}, {}, {}
+    created = {}
+    committed = {}
+    cards = {}
     unpaid = Reply(b'{"error": "Gradio Spaces need a PRO subscription"}', 402)
 
     def respond(request):
@@ -170,15 +152,17 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
             created.setdefault(asked["name"], (asked.get("type"), asked.get("sdk")))
             answer = {"url": f"{hub}/spaces/lab/{asked['name']}"}
         elif "/preupload/" in path:
-            how = {"uploadMode": "regular", "shouldIgnore": False}
-            answer = {"files": [file | how for file in json.loads(request.body)["files"]]}
+            regular = {"uploadMode": "regular", "shouldIgnore": False}
+            answer = {"files": [file | regular for file in json.loads(request.body)["files"]]}
         elif "/commit/" in path:
             files = [json.loads(line)["value"] for line in request.body.splitlines()]
             files = {file.get("path"): file.get("content") for file in files}
             card = b64decode(files["README.md"]).decode()
             if "sdk: gradio" in card and not paying:
                 return unpaid
-            committed[path.split("/")[4]], cards[path.split("/")[4]] = files.keys(), card
+            name = path.split("/")[4]
+            committed[name] = files.keys()
+            cards[name] = card
             answer = {"commitUrl": f"{hub}/spaces/lab/x/commit/{'0' * 40}", "commitOid": "0" * 40}
         elif path.startswith("/api/spaces/") and path.count("/") == 4:
             name = path.split("/")[4]
@@ -187,7 +171,8 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
             answer = [] if "/tree/" in path else {}
         return json.dumps(answer).encode()
 
-    hub, refused = serve(respond), bool(flags) and not paying
+    hub = serve(respond)
+    refused = bool(flags) and not paying
     done = python(
         *f"-m normeval_hf hub publish --namespace lab {flags}".split(),
         status=int(refused),
@@ -197,13 +182,10 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
         HF_HUB_DISABLE_XET="1",
     )
     assert (created["anld"], created["sample"]) == (("space", "static"), ("dataset", None))
-    assert committed.keys() == {
-        "normeval-hf",
-        "sample",
-        *catalog.metric_names(),
-        *["demo"][:paying],
-    }
+    free = {"normeval-hf", "sample", *catalog.metric_names()}
+    assert committed.keys() == (free | {"demo"} if paying else free)
     assert committed["anld"] >= {"anld.py", "index.html", "README.md", "requirements.txt"}
     assert committed["normeval-hf"] >= {"pyproject.toml", "normeval_hf/__init__.py"}
     assert f"sdk: {'gradio' if paying else 'static'}" in cards["anld"]
-    assert done.stderr.count("need a PRO subscription") == refused * (len(cards) - 1)
+    widgets_and_demo = len(catalog.metric_names()) + 1
+    assert done.stderr.count("need a PRO subscription") == (widgets_and_demo if refused else 0)

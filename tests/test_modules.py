@@ -110,21 +110,28 @@ def test_kinds_of_column(kind):
 
 def test_combine_embeds_each_text_once_however_rows_arrive(sample, tiny, monkeypatch):
     texts, stems, labels = (column[:60] for column in sample)
-    results, seen, encode = [], [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, new: seen.extend(new) or encode(self, new))
+    results = []
+    seen = []
+    encode = Encoder.encode
+
+    def recorded(self, new):
+        seen.extend(new)
+        return encode(self, new)
+
+    monkeypatch.setattr(Encoder, "encode", recorded)
     for feed in ("compute", "add_batch", "add"):
         options = {"encoder": tiny["electra"], "folds": 3, "representation": "embeddings"}
         combined = evaluate.combine([normeval_hf.load(name, **options) for name in SIX])
-        if feed == "add_batch":
-            for at in (slice(25), slice(25, None)):
-                combined.add_batch(stems[at], texts[at], labels=labels[at])
-        for stem, text, label in zip(stems, texts, labels, strict=True) if feed == "add" else ():
-            combined.add(stem, text, labels=label)
-        results.append(
-            combined.compute(stems, texts, labels=labels)
-            if feed == "compute"
-            else combined.compute()
-        )
+        if feed == "compute":
+            results.append(combined.compute(stems, texts, labels=labels))
+        elif feed == "add_batch":
+            for batch in (slice(25), slice(25, None)):
+                combined.add_batch(stems[batch], texts[batch], labels=labels[batch])
+            results.append(combined.compute())
+        else:
+            for stem, text, label in zip(stems, texts, labels, strict=True):
+                combined.add(stem, text, labels=label)
+            results.append(combined.compute())
         assert sorted(seen) == sorted({*texts, *stems})
     assert results[0] == results[1] == results[2]
 
@@ -156,12 +163,14 @@ def test_unchanged_text_is_perfect(seed, trigrams):
     assert [result[key] for key in ("cr", "anld", "irs", "mpd", "mpd_p_value")] == [1, 0, 1, 0, 1]
 
 
-@pytest.mark.parametrize(("seed", "max_rows"), [(0, None), (1, 90)])
-def test_row_order_and_batching_move_no_score(seed, max_rows, sample, trigrams, monkeypatch):
+@pytest.mark.parametrize(("seed", "dropped", "max_rows"), [(0, 0.2, None), (1, 0, 90)])
+def test_row_order_and_batching_move_no_score(
+    seed, dropped, max_rows, sample, trigrams, monkeypatch
+):
     draw = random.Random(seed)
     rows = draw.choices(list(zip(*sample, strict=True))[:150], k=150)
     rows = [
-        (text, " ".join(w for w in stems.split() if draw.random() > 0.2 * (1 - seed)), label)
+        (text, " ".join(stem for stem in stems.split() if draw.random() > dropped), label)
         for text, stems, label in rows
     ]
 
@@ -181,9 +190,8 @@ def test_row_order_and_batching_move_no_score(seed, max_rows, sample, trigrams, 
 
 def test_emptied_text_is_a_result(trigrams):
     names = ["cr", "irs", "ses", "aes", "anld", "divergence"]
-    result = evaluate.combine([normeval_hf.load(name, encoder=trigrams) for name in names]).compute(
-        ["", " ", "."], ORIGINAL
-    )
+    combined = evaluate.combine([normeval_hf.load(name, encoder=trigrams) for name in names])
+    result = combined.compute(["", " ", "."], ORIGINAL)
     assert [result[name] for name in names] == [0, 0, 0, 0, 1, 1]
 
 
@@ -251,9 +259,8 @@ def test_added_rows_survive_a_bad_batch_and_a_failed_compute(trigrams):
         module.add_batch(predictions=[None], references=["a"])
     with pytest.raises(InputError, match="encoder"):
         module.compute(encoder=5)
-    assert pickle.loads(pickle.dumps(module)).compute(encoder=trigrams) == score(
-        "irs", ORIGINAL, STEMS, encoder=trigrams
-    )
+    copy = pickle.loads(pickle.dumps(module))
+    assert copy.compute(encoder=trigrams) == score("irs", ORIGINAL, STEMS, encoder=trigrams)
 
 
 def test_eight_threads_share_one_module(sample):

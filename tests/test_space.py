@@ -27,18 +27,15 @@ def test_try_it(client):
     assert "<del>cats</del>" in page
     assert "&lt;b&gt;" in page
     assert "Negation is lost" in page
-    assert "<ins>feline</ins>" in client.predict(
-        "The cats", "en", "porter", "the feline", api_name="/try"
-    )
+    pasted = client.predict("The cats", "en", "porter", "the feline", api_name="/try")
+    assert "<ins>feline</ins>" in pasted
 
 
 def test_compare_gives_the_librarys_report(client):
     page, files = compare(client)
     saved = normeval_hf.Report.load(next(file for file in files["value"] if file.endswith(".json")))
-    assert (
-        saved.results
-        == normeval_hf.compare("sample", ["porter"], language="en", metrics="cr,anld").results
-    )
+    direct = normeval_hf.compare("sample", ["porter"], language="en", metrics="cr,anld")
+    assert saved.results == direct.results
     assert page == saved.render("html", page=False)
 
 
@@ -46,11 +43,9 @@ def test_visitors_get_only_their_own_data(space, tmp_path):
     def visit(word):
         (tmp_path / word).mkdir()
         (tmp_path / word / "same.csv").write_text(f"text,mine\n{word}s nap,{word} nap\n")
-        return compare(
-            Client(space.local_url, verbose=False),
-            tmp_path / word / "same.csv",
-            ready_columns=["mine"],
-        )[0]
+        visitor = Client(space.local_url, verbose=False)
+        page, _ = compare(visitor, tmp_path / word / "same.csv", ready_columns=["mine"])
+        return page
 
     words = ["zebra", "yak", "wombat"]
     with ThreadPoolExecutor(3) as pool:
@@ -106,11 +101,9 @@ def test_limits_and_plain_errors(client, space, tmp_path):
     for name, cause in causes.items():
         with pytest.raises(AppError, match=cause):
             compare(client, tmp_path / name)
-    assert (space.analytics_enabled, space.max_file_size, space._queue.max_size) == (
-        False,
-        20 * 2**20,
-        20,
-    )
+    assert space.analytics_enabled is False
+    assert space.max_file_size == 20 * 2**20
+    assert space._queue.max_size == 20
     card = (ROOT / "spaces_app/README.md").read_text()
     assert all(
         f"{value:,}" in card

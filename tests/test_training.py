@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import runpy
 import sys
 
@@ -20,25 +21,25 @@ def padded(tokenizer, texts):
     return np.where(ids == tokenizer.pad_token_id, -100, ids)
 
 
+def random_states():
+    return random.getstate(), np.random.get_state()[1].copy(), torch.get_rng_state().numpy()
+
+
 def test_trainer_metrics(tiny, sample):
-    tokenizer, texts, stems = (
-        AutoTokenizer.from_pretrained(tiny["t5"]),
-        sample[0][:8],
-        sample[1][:8],
-    )
+    tokenizer = AutoTokenizer.from_pretrained(tiny["t5"])
+    texts = sample[0][:8]
+    stems = sample[1][:8]
     compute = normeval_hf.trainer_metrics(tokenizer, ["cr", "anld", "irs"], encoder=tiny["t5"])
-    inputs, loads = padded(tokenizer, texts), encoder._load.cache_info().misses
-    states = random.getstate(), np.random.get_state()[1].copy(), torch.get_rng_state()
+    inputs = padded(tokenizer, texts)
+    loads = encoder._load.cache_info().misses
+    states = random_states()
     result = compute(EvalPrediction(padded(tokenizer, stems), inputs, inputs))
     assert result.items() >= score("anld", texts, stems).items()
     assert {type(value) for value in result.values()} == {float}
     silent = compute(EvalPrediction(np.zeros((8, 1), int), inputs, inputs))
     assert (silent["cr"], silent["anld"], silent["irs"], silent.keys()) == (0, 1, 0, result.keys())
     assert encoder._load.cache_info().misses == loads + 1
-    np.testing.assert_equal(
-        (random.getstate(), np.random.get_state()[1], torch.get_rng_state().numpy()),
-        (*states[:2], states[2].numpy()),
-    )
+    np.testing.assert_equal(random_states(), states)
     with pytest.raises(InputError, match="include_for_metrics"):
         compute(EvalPrediction(inputs, inputs))
     with pytest.raises(InputError, match="predict_with_generate"):
@@ -47,8 +48,9 @@ def test_trainer_metrics(tiny, sample):
         normeval_hf.trainer_metrics(tokenizer, ["mpd"])
 
 
-def run_example(monkeypatch, name, *arguments):
-    monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+def run_example(monkeypatch, name, **flags):
+    arguments = [f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items()]
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
 
 
@@ -56,16 +58,11 @@ def test_the_lemmatizer_example(tiny, tmp_path, monkeypatch):
     run_example(
         monkeypatch,
         "train_lemmatizer.py",
-        "--model",
-        tiny["t5"],
-        "--encoder",
-        tiny["electra"],
-        "--rows",
-        40,
-        "--epochs",
-        2,
-        "--output",
-        tmp_path,
+        model=tiny["t5"],
+        encoder=tiny["electra"],
+        rows=40,
+        epochs=2,
+        output=tmp_path,
     )
     state = json.loads(max(tmp_path.glob("*/trainer_state.json")).read_text())
     logged = [entry for entry in state["log_history"] if "eval_accuracy" in entry]
@@ -75,23 +72,17 @@ def test_the_lemmatizer_example(tiny, tmp_path, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_the_preprocessing_example(tiny, data, tmp_path, monkeypatch, capsys):
-    corpus = ["--corpus", "sib200", "--data-dir", data / "sib200"]
     run_example(
         monkeypatch,
         "choose_preprocessing.py",
-        *corpus,
-        "--model",
-        tiny["electra"],
-        "--epochs",
-        1,
-        "--output",
-        tmp_path,
+        corpus="sib200",
+        data_dir=data / "sib200",
+        model=tiny["electra"],
+        epochs=1,
+        output=tmp_path,
     )
-    assert (
-        capsys.readouterr()
-        .out.splitlines()[-1]
-        .startswith(("Test accuracy with snowball: 0.", "Test accuracy with simplemma: 0."))
-    )
+    last_line = capsys.readouterr().out.splitlines()[-1]
+    assert re.fullmatch(r"Test accuracy with (snowball|simplemma): 0\.\d+", last_line)
 
 
 def test_the_evaluator_has_normevals_shapes_and_our_numbers(sample, trigrams):
