@@ -75,7 +75,8 @@ def parser() -> ArgumentParser:
     compare.add_argument(
         "--fail-on",
         choices=("harmful", "inconclusive"),
-        help="exit with 3 if a normalizer is harmful; or is that or inconclusive",
+        help="Exit with status 3 if a normalizer is harmful. "
+        "With `inconclusive`, also if that cannot be ruled out.",
     )
     _add_output(compare)
     _add_reading(compare.add_argument_group("what to read"), *_READING)
