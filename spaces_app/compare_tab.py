@@ -7,7 +7,6 @@ import gradio as gr
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.progress import Watcher
-from normeval_hf.corpus.readers.files import SUFFIXES
 from normeval_hf.corpus.reading import Reading
 from normeval_hf.normalizers.choose import defaults
 
@@ -191,7 +190,7 @@ def _choices() -> _Choices:
                 language = gr.Dropdown(
                     offer.LANGUAGES, value=_FIRST_LANGUAGE, label="Language", min_width=120
                 )
-            upload = gr.File(label="Or upload your own", file_types=list(SUFFIXES), height=150)
+            upload = gr.File(label="Or upload your own", height=150)
         with gr.Column(min_width=300):
             normalizers = gr.CheckboxGroup(
                 offer.of_any_language(offer.normalizers),
