@@ -262,6 +262,11 @@ def test_a_formula_in_the_text_is_refused_with_a_way_out(apply, tmp_path):
     assert pd.read_csv(target).to_dict("list") == {"text": ["cat", "dog"], "n": ["-1", "'x"]}
 
 
+def test_a_sheet_without_a_header_gets_none_as_csv(apply, tmp_path):
+    source = save_book(tmp_path / "a.xlsx", Data=[("Cats ran.", 1), ("Dogs ran.", 0)])
+    assert apply(source, suffix=".csv")[0].read_text("utf-8-sig") == "cat ran.,1\ndog ran.,0\n"
+
+
 def test_a_treebank_is_written_only_as_csv(apply, tmp_path):
     (tmp_path / "a.conllu").write_text("1\tcats\tcats\t_\n2\tran\trun\t_\n")
     assert "out.csv" in apply(tmp_path / "a.conllu", status=2)[1]

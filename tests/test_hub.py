@@ -113,7 +113,7 @@ import runpy, normeval_hf
 from normeval_hf.core import catalog
 assert str(catalog.folder("metrics")).startswith({str(tmp_path / "site")!r})
 assert (catalog.folder("metrics") / "cr/README.md").is_file()
-report = normeval_hf.compare("sample", ["bangla-light"], language="bn", metrics="cr")
+report = normeval_hf.compare("sample", ["bangla-light"], language="bn", metrics="cr,anld")
 assert "<svg" in report.render("html")
 """
     if source == "export":

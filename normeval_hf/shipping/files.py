@@ -1,10 +1,11 @@
 """`apply`: a file's copy in which the texts that `compare` scores are normalized."""
 
+import codecs
 import csv
 import gzip
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -54,11 +55,11 @@ def apply_to_file(
         )
     job = _Job(file, reading, pipeline, options)
     try:
-        with drafted(target) as draft:
-            output: Any = gzip.GzipFile("", "wb", 6, draft) if is_packed(target) else None
-            with output or nullcontext():
-                write = _write_csv if as_csv else file.write
-                write(job.edited_blocks(), output or draft)
+        with _opened_for_writing(target) as output:
+            if as_csv:
+                _write_csv(job.edited_blocks(), output, with_header=file.format.header is not False)
+            else:
+                file.write(job.edited_blocks(), output)
     except WouldLose as loss:
         if not file.values_fit_csv:
             raise
@@ -71,17 +72,30 @@ def apply_to_file(
     return Applied(job.normalizer.cells, job.normalizer.changed, notices)
 
 
+@contextmanager
+def _opened_for_writing(target: Path) -> Iterator[Any]:
+    with drafted(target) as draft:
+        if is_packed(target):
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=draft) as packed:
+                yield packed
+        else:
+            yield draft
+
+
 class _Job:
     def __init__(
         self, file: TableFile, reading: Reading, pipeline: Pipeline, options: Options
     ) -> None:
-        self._file, self._reading = file, reading
-        self.normalizer, self._check = CellNormalizer(pipeline, options), TextCheck(options)
+        self._file = file
+        self._reading = reading
+        self.normalizer = CellNormalizer(pipeline, options)
+        self._check = TextCheck(options)
         self._reads_texts = any(isinstance(step, TextStep) for step in pipeline.steps)
         self.notices: list[str] = []
 
     def edited_blocks(self) -> Iterator[tuple[Block, Edits]]:
-        blocks, first_blocks = self._file.blocks(), []
+        blocks = self._file.blocks()
+        first_blocks = []  # which decide the columns' roles
         for block in blocks:
             first_blocks.append(block)
             if sum(first.table.num_rows for first in first_blocks) >= DECIDING_ROWS:
@@ -93,8 +107,8 @@ class _Job:
         columns = self._scored_columns(head)
         self._describe(head, columns)
 
-        first_row, blocks = 0, chain(_handed_over(first_blocks), blocks)
-        for block in blocks:
+        first_row = 0
+        for block in chain(_handed_over(first_blocks), blocks):
             if block.table.num_columns > head.num_columns:  # JSON rows can bring new keys
                 head = joined_tables([head, block.table.slice(0, 0)])
                 if self._scored_columns(head) != columns:
@@ -147,14 +161,15 @@ def _handed_over(blocks: list[Block]) -> Iterator[Block]:
         yield blocks.pop(0)
 
 
-def _write_csv(edited: Iterable[tuple[Block, Edits]], output: BinaryIO) -> None:
-    output.write("\ufeff".encode())  # by which Excel knows UTF-8
+def _write_csv(edited: Iterable[tuple[Block, Edits]], output: BinaryIO, with_header: bool) -> None:
+    output.write(codecs.BOM_UTF8)  # by which Excel knows the encoding
     for index, (block, edits) in enumerate(edited):
         columns = {name: block.table[name] for name in block.table.column_names}
         for name, cells in edits.items():
             columns[name] = pc.coalesce(cells, columns[name].cast(cells.type))
-        rows = zip(*(cells.to_pylist() for cells in columns.values()), strict=True)
+        rows = list(zip(*(cells.to_pylist() for cells in columns.values()), strict=True))
+        if with_header and index == 0:
+            rows.insert(0, tuple(columns))
         text = io.StringIO()
-        for row in chain([columns] if index == 0 else [], rows):
-            csv.writer(text).writerow(without_new_formula("", cell) for cell in row)
+        csv.writer(text).writerows([without_new_formula("", cell) for cell in row] for row in rows)
         output.write(text.getvalue().encode())
