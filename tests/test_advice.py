@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 import pytrec_eval
+import Stemmer
 import suspicious
 from conftest import need, score, words_in
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -13,6 +14,48 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import cosine_similarity
 
 from normeval_hf import compare, normalize
+from normeval_hf.advice.choice import Drawback, choose
+from normeval_hf.core.effects import Blind
+from normeval_hf.core.messages import Message, Remedy
+from normeval_hf.report import assemble
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """By name, the candidates from which the last `compare` made its recommendation."""
+    by_name = {}
+    recommend = assemble.recommend
+
+    def recording(candidates, *more):
+        by_name.clear()
+        by_name.update({candidate.name: candidate for candidate in candidates})
+        return recommend(candidates, *more)
+
+    monkeypatch.setattr(assemble, "recommend", recording)
+    return by_name
+
+
+def remedies(report):
+    """Each option that the notices name, with the value that they suggest."""
+    messages = [notice for notice in report.summary.notices if isinstance(notice, Message)]
+    parts = [part for message in messages for part in message.parts]
+    return [(part.option, part.value) for part in parts if isinstance(part, Remedy)]
+
+
+def counted_classifiers(report):
+    (record,) = report.summary.methods.records
+    return [classifier.key for classifier in record.classifiers if classifier.counts]
+
+
+def plural_search(queries=40):
+    """Each query is a singular, and the one passage that answers it has the plural."""
+    nouns = [f"{first}o{last}" for first in "bcdfhjklmp" for last in "bdgmp"][:queries]
+    return {
+        "corpus": [f"nothing about {noun}s" for noun in nouns],
+        "queries": nouns,
+        "relevant": range(queries),
+        "language": "en",
+    }
 
 
 def test_search_measures_equal_trec_eval():
@@ -53,7 +96,8 @@ def test_cranfield(data, real):
         "use",
         "helpful",
     )
-    assert "Use snowball, for search with BM25" in repr(report)
+    assert report.recommendation["normalizer"] == "snowball"
+    assert report.recommendation["holds_for"] == "search with BM25"
     named = compare(real("cranfield"), "snowball", metrics="retrieval").results["snowball"]
     assert named == pytest.approx(report.results["snowball"])
     # The reference values are for words that end at every full stop.
@@ -70,6 +114,26 @@ def test_cranfield(data, real):
     assert {key: result[f"retrieval_{key}"] for key in expected} == pytest.approx(
         expected, abs=2e-4
     )
+
+
+def test_a_stemmer_that_finds_every_answer_is_recommended():
+    report = compare(normalizers="snowball", metrics="retrieval", **plural_search())
+    result, advice = report.results["snowball"], report.recommendation
+    assert (result["retrieval_original"], result["retrieval_normalized"]) == (0, 1)
+    assert (result["verdict"], advice["decision"]) == ("helpful", "use")
+    assert (advice["normalizer"], advice["holds_for"]) == ("snowball", "search with BM25")
+    assert "Use snowball, for search with BM25" in repr(report)
+
+
+def test_a_tool_that_erases_a_negator_loses_a_tie(judged):
+    stem = Stemmer.Stemmer("english").stemWord
+    tools = {
+        "careless": lambda word: "" if word == "nothing" else stem(word),
+        "careful": lambda word: word if word == "nothing" else stem(word),
+    }
+    report = compare(normalizers=tools, metrics="retrieval", **plural_search())
+    assert report.recommendation["normalizer"] == "careful"
+    assert choose(list(judged.values())).drawbacks == {judged["careless"]: Drawback.LOSES_WORDS}
 
 
 def test_the_reason_says_why_an_interval_above_zero_is_not_enough(real):
@@ -105,7 +169,7 @@ def test_a_classifier_far_behind_is_shown_and_does_not_decide(real):
     assert result["mpd_complement_nb"] > 0.01 > abs(result["mpd"])
     assert result["mpd"] == result["mpd_linear_svm"]
     assert report.recommendation["decision"] != "use"
-    assert "complement_nb is left out" in " ".join(report.notices)
+    assert counted_classifiers(report) == ["linear_svm"]
     named = compare(
         corpus,
         "snowball",
@@ -116,7 +180,8 @@ def test_a_classifier_far_behind_is_shown_and_does_not_decide(real):
     )
     both = named.results["snowball"]
     assert both["mpd"] == pytest.approx((both["mpd_linear_svm"] + both["mpd_complement_nb"]) / 2)
-    assert "the answer for a corpus of 2,000 rows" in " ".join(named.notices)
+    assert named.summary.methods.records[0].sampling.drawn == 2000
+    assert remedies(named) == [("curve", True)]
 
 
 def test_the_tool_that_keeps_negation_wins_a_tie(real):
@@ -151,31 +216,65 @@ def test_near_duplicates_share_a_fold_as_if_all_pairs_were_compared(real):
 
 
 @pytest.mark.parametrize("case", ["shuffled", "rare"])
-def test_classifiers_that_learned_nothing_decide_nothing(real, case):
+def test_classifiers_that_learned_nothing_decide_nothing(real, judged, case):
     texts, labels = (real("sib200", "en")[column][:] for column in ("text", "label"))
     if case == "rare":
         rare = [text for text, label in zip(texts, labels, strict=True) if label == 5][:20]
         texts = rare + [text for text, label in zip(texts, labels, strict=True) if label != 5]
-        labels = [at < 20 for at in range(len(texts))]
+        labels = [row < 20 for row in range(len(texts))]
     else:
         random.Random(0).shuffle(labels)
     advice = compare(texts, "porter", labels=labels, metrics="mpd", repeats=2).recommendation
     assert (advice["decision"], advice["rows_needed"]) == ("undecided", None)
-    assert "learned nothing" in advice["reason"]
+    assert judged["porter"].effect.blind is Blind.AT_CHANCE
 
 
-def test_a_change_that_the_tokenizer_hides_is_not_measurable(sample):
+def test_shuffled_labels_decide_nothing(sample, judged):
+    texts, _, labels = sample
+    how = {"metrics": "mpd", "folds": 5, "repeats": 1}
+    shuffled = random.Random(0).sample(labels, len(labels))
+    advice = compare(texts, "porter", labels=shuffled, **how).recommendation
+    assert (advice["decision"], advice["rows_needed"]) == ("undecided", None)
+    assert judged["porter"].effect.blind is Blind.AT_CHANCE
+    # A model that is at chance on one side alone has shown a change.
+    compare(texts, {"flat": lambda text: "x"}, labels=labels, **how)
+    assert (judged["flat"].effect.blind, judged["flat"].verdict) == (None, "harmful")
+
+
+def test_a_model_that_always_gives_the_commonest_label_decides_nothing(judged):
+    texts = [f"cats {row}" for row in range(400)]
+    labels = ["rare"] * 20 + ["common"] * 380
+    how = {"model": lambda batch: ["common"] * len(batch), "scoring": "accuracy", "metrics": "mpd"}
+    result = compare(texts, "porter", labels=labels, **how).results["porter"]
+    assert (result["mpd_original"], result["verdict"]) == (0.95, "inconclusive")
+    assert judged["porter"].effect.blind is Blind.AT_CHANCE
+
+
+def test_a_change_that_the_tokenizer_hides_is_not_measurable(sample, judged):
     how = {"labels": sample[2], "metrics": "cr,mpd", "repeats": 1, "language": "en"}
     report = compare(sample[0], "lower", **how)
     assert (report.results["lower"]["verdict"], report.recommendation["decision"]) == (
         "inconclusive",
         "undecided",
     )
-    assert "Not measurable with this tokenizer" in report.recommendation["reason"]
-    assert "tokenizer='exact'" in " ".join(report.notices)
+    assert judged["lower"].effect.blind is Blind.SPELLING
+    assert remedies(report) == [("tokenizer", "exact")]
     exact = compare(sample[0], "lower", tokenizer="exact", **how)
     assert exact.results["lower"]["cr"] > 1
+    assert judged["lower"].effect.blind is None
+    assert remedies(exact) == []
     assert "measurable" not in repr(exact)
+
+
+def test_reversed_words_are_not_called_a_change_of_spelling(sample, judged):
+    def backwards(text):
+        return " ".join(reversed(text.split()))
+
+    how = {"labels": sample[2][:60], "metrics": "mpd", "folds": 2, "repeats": 1}
+    report = compare(sample[0][:60], {"it": backwards}, **how)
+    assert report.results["it"]["verdict"] == "inconclusive"
+    assert judged["it"].effect.blind is Blind.WORD_ORDER
+    assert "punctuation" not in repr(report)
 
 
 def test_a_handful_of_rows_proves_nothing():
@@ -205,10 +304,34 @@ def test_a_treebank_names_the_most_accurate_and_shows_the_unchanged_text(real):
     assert table["rows"][0]["p_adjusted"] < 0.01
 
 
+def test_gold_lemmas_name_the_most_accurate_tool_and_show_the_unchanged_text():
+    nouns = plural_search()["queries"]
+    words = [noun + ending for noun in nouns for ending in ("", "s")]
+    lemmas = [noun for noun in nouns for _ in range(2)]
+    tools = {"rough": lambda word: word[:2], "right": lambda word: word.removesuffix("s")}
+    report = compare(words, tools, lemmas=lemmas, metrics="paice")
+    results, reason = report.results, report.recommendation["reason"]
+    accuracies = {name: result["paice_accuracy"] for name, result in results.items()}
+    assert accuracies == {"rough": 0, "right": 1, "none": 0.5}
+    # `rough` makes groups of ten words. Of a group's 45 pairs, 5 are a noun and its plural.
+    rough_f1 = 2 * 5 / (45 + 5)
+    assert (results["rough"]["paice_f1"], results["right"]["paice_f1"]) == (
+        pytest.approx(rough_f1),
+        1,
+    )
+    difference = report.summary.pairwise[0].rows[0]
+    assert (difference.normalizer, difference.against) == ("right", "rough")
+    assert difference.change == pytest.approx(1 - rough_f1)
+    assert difference.low < difference.change < difference.high
+    assert difference.p_adjusted < 0.01
+    assert "right is the most accurate" in reason
+    assert "The unchanged text has more exact lemmas (50%) than rough." in reason
+
+
 def test_an_option_without_effect_is_named(sample):
     search = {"queries": sample[0][:30], "relevant": range(30), "metrics": "retrieval"}
-    said = " ".join(compare(sample[0], "porter", representation="embeddings", **search).notices)
-    assert re.findall(r"(\w+) has no effect", said) == ["representation"]
+    report = compare(sample[0], "porter", representation="embeddings", **search)
+    assert remedies(report) == [("representation", None)]
     fitted = LogisticRegression().fit([[0], [1]], [0, 1])
     how = {
         "labels": sample[2],
@@ -217,9 +340,10 @@ def test_an_option_without_effect_is_named(sample):
         "classifiers": [fitted],
         "epochs": 2,
     }
-    said = " ".join(compare(sample[0], "porter", ablate=True, beta=2, **how).notices)
-    assert re.findall(r"(\w+) has no effect", said) == ["beta", "epochs", "ablate"]
-    assert "trained afresh" in said
+    report = compare(sample[0], "porter", ablate=True, beta=2, **how)
+    assert remedies(report) == [("beta", None), ("epochs", None), ("ablate", None)]
+    assert "beta has no effect" in " ".join(report.notices)
+    assert "trained afresh" in " ".join(report.notices)
     with pytest.warns(UserWarning, match="protected has no effect.*keep:PATH"):
         normalize(["aspirins"], "porter", protected="aspirins")
 

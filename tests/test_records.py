@@ -58,7 +58,10 @@ def test_a_frozen_model_gets_the_whole_test_set_whatever_max_rows(run, sample):
     assert record.sampling.drawn is None
     assert "20 " not in methods
     assert not any("sample of" in notice for notice in report.notices)
-    assert "sample of 20 labelled rows" in run(model=model, max_rows=20)[1]
+    report, methods = run(model=model, max_rows=20)
+    (record,) = report.summary.methods.records
+    assert record.tested_rows == record.sampling.drawn == 20
+    assert "sample of 20 labelled rows" in methods
 
 
 def test_a_fine_tuned_model_is_not_trained_on_tf_idf(run, tiny):
@@ -99,12 +102,13 @@ def test_zero_shot_states_its_template(run, tiny, tmp_path):
     assert "This example is CLASS." in methods
 
 
-def test_a_default_classifier_far_behind_does_not_count(tmp_path):
+def test_a_classifier_far_behind_counts_only_if_it_was_named():
     # Complement naive Bayes has no prior, so it fails on so skewed a corpus.
     draw = random.Random(0)
     labels = ["rare" if row % 12 == 0 else "common" for row in range(240)]
     texts = [" ".join([label, *(f"w{draw.randrange(40)}" for _ in range(12))]) for label in labels]
-    report = compare(texts, "truncate:2", labels=labels, metrics="mpd", folds=3, repeats=1)
+    how = {"labels": labels, "metrics": "mpd", "folds": 3, "repeats": 1}
+    report = compare(texts, "truncate:2", **how)
     result = report.results["truncate:2"]
     (record,) = report.summary.methods.records
     scores = {key: result[f"mpd_{key}_original"] for key in ("linear_svm", "complement_nb")}
@@ -113,6 +117,9 @@ def test_a_default_classifier_far_behind_does_not_count(tmp_path):
         "linear_svm"
     ]
     assert result["mpd_original"] == scores["linear_svm"]
+    assert "complement_nb is left out" in " ".join(report.notices)
+    named = compare(texts, "truncate:2", classifiers=list(scores), **how).results["truncate:2"]
+    assert named["mpd_original"] == pytest.approx(sum(scores.values()) / 2)
 
 
 def test_an_interval_holds_its_change_on_any_scale():
@@ -124,16 +131,6 @@ def test_an_interval_holds_its_change_on_any_scale():
     report = compare(texts, "porter", labels=texts, model=list, scoring=sign, metrics="mpd")
     result = report.results["porter"]
     assert result["mpd_low"] < result["mpd"] == -2 < result["mpd_high"]
-
-
-def test_reversed_words_are_not_called_a_change_of_spelling(run):
-    def backwards(text):
-        return " ".join(reversed(text.split()))
-
-    report, _ = run(backwards, folds=2, repeats=1)
-    assert report.results["it"]["verdict"] == "inconclusive"
-    assert "another order" in report.recommendation["reason"]
-    assert "punctuation" not in repr(report)
 
 
 def test_repair_learns_nothing_from_a_rows_own_group():

@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 import pytest
 from conftest import ROOT, Trigrams
 from rich.cells import cell_len
+from test_advice import remedies
 
 import normeval_hf
 from normeval_hf import InputError, Report, compare
@@ -152,6 +153,10 @@ def test_max_rows_bounds_the_models_and_is_stated(sample, trigrams):
     )
     assert len(trigrams.seen) == 100
     assert len(report.results["upper"]["mpd_details"]["rows"]) == 50
+    records = report.summary.methods.records
+    assert [record.sampling.drawn for record in records if hasattr(record, "sampling")] == [50, 50]
+    assert ("curve", True) in remedies(report)
+    assert "MPD is the answer for a corpus of 50 rows" in " ".join(report.notices)
     assert "max_rows:50" in report.signature
     assert "a sample of 50 rows" in report.render("latex")
 
@@ -214,10 +219,10 @@ def test_lost_negation_and_protected_words():
         "করেনি",
         "নেই",
     }
-    assert (
-        "Lost negations: it 4 of 7. Lost protected words: it 1 of 2."
-        in report.recommendation["reason"]
-    )
+    findings = report.to_dict()["findings"]["it"]
+    assert findings["negation"] == {"lost": 4, "total": 7}
+    assert findings["protected"] == {"lost": 1, "total": 2}
+    assert "Lost protected words: it 1 of 2." in report.recommendation["reason"]
     assert entries(report, "it", "erased")[0]["words"] == ["not"]
 
 

@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import normeval_hf
+from normeval_hf.advice.choice import Drawback, choose
 from normeval_hf.advice.recommendation import recommend
 from normeval_hf.advice.verdict import Candidate, judge
-from normeval_hf.core.effects import Effect, Side
+from normeval_hf.core.effects import Blind, Effect, Side
 from normeval_hf.core.records import Bm25, Search
 from normeval_hf.core.significance import corrected_t, holm
 from normeval_hf.core.values import Value
@@ -34,6 +37,16 @@ def advice(*outcomes):
     return recommend(judge(list(outcomes), OPTIONS), OPTIONS, TASK, roles_of(["cr", "anld"]))
 
 
+def drawbacks(*outcomes):
+    """Of each tied tool, by name. The chosen one has None."""
+    choice = choose(judge(list(outcomes), OPTIONS))
+    return {tool.name: choice.drawbacks.get(tool) for tool in choice.tied}
+
+
+def with_effect(candidate, **changes):
+    return replace(candidate, effect=replace(candidate.effect, **changes))
+
+
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.5]) == pytest.approx([0.04, 0.09, 0.09, 0.5])
 
@@ -61,13 +74,21 @@ def test_neutral_needs_the_90_percent_interval_inside_the_margin(mean, verdict):
 
 
 def test_each_tool_that_scores_higher_gets_its_true_reason():
-    result = advice(
+    tools = [
         outcome("rough", 0.063, anld=0.3),
         outcome("lossy", 0.062, anld=0.05, lost=1),
         outcome("chosen", 0.061, anld=0.145),
         outcome("gentlest", 0.060, anld=0.139),
-    )
+    ]
+    assert drawbacks(*tools) == {
+        "rough": Drawback.DISTORTS,
+        "lossy": Drawback.LOSES_WORDS,
+        "chosen": None,
+        "gentlest": Drawback.GAINS_LESS,
+    }
+    result = advice(*tools)
     assert result.normalizer == "chosen"
+    assert "It ties with rough, lossy and gentlest." in result.reason
     assert "rough scores higher, but changes words more than gentlest (ANLD 0.300" in result.reason
     assert "lossy scores higher, but loses negations" in result.reason
     assert "words less" not in result.reason
@@ -80,24 +101,42 @@ def test_controls_stay_outside_the_holm_family():
     assert "close call" in advice(marginal).reason
 
 
-def test_the_gentlest_of_the_tied_wins_and_the_tie_is_named():
-    result = advice(
+def test_the_gentlest_of_the_tied_wins_although_it_fails_the_gate():
+    tools = [
         outcome("best", 0.062, anld=0.3),
         outcome("gentle", 0.06, anld=0.25),
         outcome("weak", 0.02, anld=0.01),
-    )
+    ]
+    assert drawbacks(*tools) == {"best": Drawback.DISTORTS, "gentle": None}
+    assert [tool.within_gate for tool in judge(tools, OPTIONS)] == [False, False, True]
+    result = advice(*tools)
     assert result.normalizer == "gentle"
-    assert "ties with best." in result.reason
     assert "fails the safety gate" in result.reason
     assert "close call" not in result.reason
 
 
-def test_among_the_tied_loss_counts_first_then_gain_and_only_a_clear_gap_in_anld():
+@pytest.mark.parametrize(
+    ("rival", "drawback"),
+    [
+        (outcome("other", 0.06, anld=0.12), Drawback.GAINS_LESS),
+        (outcome("gentler", 0.063, anld=0.01, lost=2), Drawback.LOSES_WORDS),
+        (outcome("best+repair", 0.064, anld=0.1, plain="best"), Drawback.LEARNS),
+    ],
+)
+def test_among_the_tied_loss_counts_first_then_gain_and_only_a_clear_gap_in_anld(rival, drawback):
     best = outcome("best", 0.062, anld=0.139)
-    assert advice(best, outcome("other", 0.06, anld=0.12)).normalizer == "best"
-    assert advice(outcome("lossy", 0.063, anld=0.01, lost=2), best).normalizer == "best"
-    assert advice(outcome("best+repair", 0.064, anld=0.1, plain="best"), best).normalizer == "best"
-    assert advice(outcome("best+repair", 0.2, plain="best"), best).normalizer == "best+repair"
+    assert drawbacks(rival, best) == {"best": None, rival.name: drawback}
+    assert advice(rival, best).normalizer == "best"
+
+
+def test_a_repaired_tool_wins_if_it_is_shown_to_beat_its_plain_twin():
+    repaired = outcome("best+repair", 0.2, plain="best")
+    assert advice(repaired, outcome("best", 0.062, anld=0.139)).normalizer == "best+repair"
+
+
+def test_if_every_tied_tool_loses_words_the_gain_decides():
+    tools = outcome("first", 0.062, lost=3), outcome("second", 0.06, lost=1)
+    assert drawbacks(*tools) == {"first": None, "second": Drawback.GAINS_LESS}
 
 
 def test_a_control_is_never_recommended():
@@ -116,6 +155,54 @@ def test_too_few_rows_are_undecided_and_the_reason_says_how_many_would_do():
     assert (result.decision, result.rows_needed) == ("undecided", 11_000)
     assert "About 11,000 queries would settle it" in result.reason
     assert advice(outcome("bad", -0.5)).decision == "leave"
+
+
+def test_one_helpful_tool_would_settle_it_but_every_idle_one_must_be_ruled_out():
+    # As above, 11,000 rows are enough for the first tool, whatever the second would need.
+    assert advice(outcome("clear", 0.03, 0.1), outcome("faint", 0.015, 0.1)).rows_needed == 11_000
+    # The larger standard error, 0.0362, must come down to the margin ÷ 2.5.
+    assert advice(outcome("steady", 0, 0.05), outcome("noisy", 0, 0.1)).rows_needed == 82_000
+
+
+def test_the_reason_says_why_an_interval_above_zero_is_not_enough():
+    corrected, too_small = "once corrected for the number of normalizers", "Gains below 0.01"
+    marginal = outcome("it", 0.016, 0.02)
+    among_others = advice(marginal, outcome("other", 0, 0.1)).reason
+    assert (corrected in among_others, too_small in among_others) == (True, False)
+    small_gain = advice(outcome("it", 0.009, 0.005)).reason
+    assert (corrected in small_gain, too_small in small_gain) == (False, True)
+
+    # Wilcoxon's p on five folds is at least 0.0625, with no correction.
+    weak_test = with_effect(
+        marginal, test=lambda differences: replace(corrected_t(differences), p_value=0.0625)
+    )
+    assert weak_test.effect.interval[0] > 0
+    neither = advice(weak_test).reason
+    assert (corrected in neither, too_small in neither) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("blind", "explanation"),
+    [
+        (Blind.SPELLING, "Not measurable with this tokenizer: under it, only case, punctuation"),
+        (Blind.WORD_ORDER, "under it, each row has the same words in another order"),
+        (Blind.AT_CHANCE, "The model learned nothing"),
+    ],
+)
+def test_a_change_that_could_not_have_shown_decides_nothing_and_is_explained(blind, explanation):
+    result = advice(with_effect(outcome("it", 0, 0.001), blind=blind))
+    assert (result.decision, result.rows_needed) == ("undecided", None)
+    assert explanation in result.reason
+
+
+@pytest.mark.parametrize(
+    ("gain_on_few", "course"),
+    [(0.1, "shrinks"), (0.0, "grows"), (0.05, "is not shown to shrink or grow")],
+)
+def test_the_reason_gives_the_course_of_the_curve(gain_on_few, course):
+    tool = outcome("it", 0.05)
+    curve = {50: outcome("on few rows", gain_on_few).effect, 900: tool.effect}
+    assert f"it's gain {course}:" in advice(replace(tool, curve=curve)).reason
 
 
 def test_for_compression_follows_the_papers_rule():
