@@ -1,5 +1,7 @@
 """Frozen models, dense search, subwords and the learning curve."""
 
+import random
+
 import datasets
 import numpy as np
 import pytest
@@ -50,6 +52,47 @@ def test_a_fitted_pipeline_is_judged_as_it_is(sample, trained):
             scoring="accuracy",
         )
         assert module["mpd_p_value"] == pytest.approx(paired)
+
+
+def test_the_flipped_predictions_are_listed_shortest_first():
+    texts = ["many big cats", "cats", "big dogs", "cat", "bird"]
+    labels = ["other", "other", "dog", "cat", "other"]
+
+    def model(batch):
+        last_words = [text.split()[-1] for text in batch]
+        return [word if word in ("cat", "dog") else "other" for word in last_words]
+
+    report = compare(texts, "porter", labels=labels, model=model, metrics="mpd")
+    lists = report.to_dict()["findings"]["porter"]["lists"]
+    rows = {
+        key: [entry["example"]["row"] for entry in lists[key]["entries"]]
+        for key in ("broken", "mended")
+    }
+    assert rows == {"broken": [2, 1], "mended": [3]}
+    assert lists["mended"]["entries"][0]["words"] == ["dogs"]
+
+
+def test_up_to_a_fifth_of_the_answers_may_be_no_label_and_count_as_wrong():
+    texts = [f"{label} {row}" for row, label in enumerate("ab" * 10)]
+
+    def accuracy(strays):
+        def model(batch):
+            return ["unsure" if text in texts[:strays] else text[0] for text in batch]
+
+        how = {"labels": ["a", "b"] * 10, "model": model, "scoring": "accuracy"}
+        return compare(texts, "none", metrics="mpd", **how).results["none"]["mpd_original"]
+
+    assert accuracy(strays=4) == 16 / 20
+    with pytest.raises(InputError, match="labels do not match"):
+        accuracy(strays=5)
+
+
+def test_your_own_model_decides_over_search(sample, trained):
+    texts, _, labels = (column[:60] for column in sample)
+    search = {"queries": texts[:30], "relevant": range(30), "metrics": "mpd,retrieval"}
+    report = compare(texts, "porter", labels=labels, model=trained, **search)
+    assert "retrieval" in report.results["porter"]
+    assert report.summary.layout.task == "mpd"
 
 
 def test_the_jackknife_values_are_those_of_leaving_each_row_out():
@@ -276,6 +319,22 @@ def test_the_gain_on_banking77_shrinks_as_rows_are_added(real):
     assert abs(last["change"]) < 0.01
     assert "snowball's gain shrinks" in report.recommendation["reason"]
     assert report.render("html").count("MPD as the training set grows") >= 2
+
+
+def test_a_gain_that_more_rows_make_needless_shrinks_along_the_curve():
+    """Each noun has one label and six forms. Few rows show every noun, but only many every form."""
+    draw = random.Random(0)
+    nouns = [f"{first}o{last}" for first in "bcdfhj" for last in "bdgmp"]
+    numbers = draw.choices(range(len(nouns)), k=900)
+    texts = [f"{nouns[number]}{draw.choice('aeiouy')}" for number in numbers]
+    how = {"metrics": "mpd", "classifiers": "nb", "groups": False, "folds": 5, "repeats": 1}
+    labels = [number % 2 for number in numbers]
+    report = compare(texts, {"it": lambda word: word[:3]}, labels=labels, curve=True, **how)
+    first, *_, last = report.results["it"]["curve"]
+    assert (first["rows"], last["rows"]) == (50, 720)
+    assert first["low"] > 0.1 > last["high"]
+    assert last["change"] == report.results["it"]["mpd"]
+    assert report.render("html").count("MPD as the training set grows") >= 2  # table and chart
 
 
 def test_the_module_gives_the_curve(sample):

@@ -11,7 +11,7 @@ from nltk.metrics.paice import Paice
 from scipy import stats
 
 import normeval_hf
-from normeval_hf import InputError
+from normeval_hf import InputError, compare
 
 
 def nltk_values(words, lemmas, forms):
@@ -177,6 +177,34 @@ def test_retrieval_refusals(given, cause):
     inputs = {"queries": ["a", "b"], "normalized_queries": ["a", "b"], "relevant": [0, 1]} | given
     with pytest.raises(InputError, match=cause):
         score("retrieval", ["a", "b"], ["a", "b"], **inputs)
+
+
+class WordCounts:
+    """A dense retriever under which equal texts tie."""
+
+    def encode(self, texts):
+        return [[text.split().count(word) for word in ("red", "cats", "dogs")] for text in texts]
+
+
+@pytest.mark.parametrize("retriever", ["bm25", WordCounts()])
+def test_a_relevant_passage_loses_every_tie(retriever):
+    # Each query's answer has a copy: one that no query judges, and one that another query does.
+    passages = ["cats", "cats", "dogs", "dogs"]
+    given = {"queries": ["cats", "dogs", "dogs"], "relevant": [0, 2, 3], "measure": "mrr"}
+    report = compare(passages, "none", metrics="retrieval", retriever=retriever, **given)
+    assert report.results["none"]["retrieval_original"] == 1 / 2
+
+
+@pytest.mark.parametrize("retriever", ["bm25", WordCounts()])
+def test_a_query_that_is_also_a_passage_is_no_rival_to_its_answer(retriever, tmp_path):
+    def lines(**texts):
+        return "\n".join(json.dumps({"_id": name, "text": text}) for name, text in texts.items())
+
+    (tmp_path / "corpus.jsonl").write_text(lines(q1="red cats", a="cats", b="dogs"))
+    (tmp_path / "queries.jsonl").write_text(lines(q1="red cats", q2="dogs"))
+    (tmp_path / "qrels.txt").write_text("q1 0 a 1\nq2 0 b 1\n")
+    report = compare(tmp_path, "none", metrics="retrieval", retriever=retriever, measure="mrr")
+    assert report.results["none"]["retrieval_original"] == 1
 
 
 def test_xquad(data, report_of):
