@@ -1,3 +1,4 @@
+import random
 from unittest.mock import patch
 
 import irs_coverage
@@ -125,26 +126,33 @@ def test_an_encoder_that_has_changed_is_asked_again(trigrams):
         assert score("ses", ["cats", "dogs"], ["cat", "dog"], encoder=trigrams)["ses"] == 1
 
 
-def test_compare_samples_rows_whatever_their_order(real, trigrams):
-    texts = real("banking77")["text"][:4000]
+@pytest.fixture(params=["made up", "banking77"])
+def many_texts(request, sample):
+    if request.param == "banking77":
+        return request.getfixturevalue("real")("banking77")["text"][:4000]
+    draw = random.Random(0)
+    words = " ".join(sample[0]).split()
+    return [" ".join(draw.choices(words, k=8)) for _ in range(4000)]
 
+
+def test_compare_samples_rows_whatever_their_order(many_texts, trigrams):
     def irs(rows, **options):
         tools = ["snowball", "truncate:2"]
         how = {"language": "en", "metrics": "irs", "encoder": trigrams, "details": True}
         return normeval_hf.compare(rows, tools, **how, **options)
 
-    report, exact = irs(texts), irs(texts, irs_error=0).results
+    report, exact = irs(many_texts), irs(many_texts, irs_error=0).results
     for name, result in report.results.items():
         assert 400 <= result["irs_rows"] < exact[name]["irs_rows"] == 4000
         assert result["irs_high"] - result["irs_low"] <= 0.01
         assert result["irs"] == pytest.approx(exact[name]["irs"], abs=0.01)
-        assert irs(texts[::-1]).results[name]["irs"] == pytest.approx(result["irs"], abs=1e-9)
+        assert irs(many_texts[::-1]).results[name]["irs"] == pytest.approx(result["irs"], abs=1e-9)
         assert f"{result['irs_rows']:,}" in repr(report)
     fewer, more = sorted(
-        (set(one["irs_details"]["rows"]) for one in report.results.values()), key=len
+        (set(result["irs_details"]["rows"]) for result in report.results.values()), key=len
     )
     assert fewer <= more
-    assert irs(texts, protocol="paper").results["snowball"]["irs_rows"] == 4000
+    assert irs(many_texts, protocol="paper").results["snowball"]["irs_rows"] == 4000
 
 
 def test_the_sampled_interval_covers_the_value_of_all_rows():

@@ -17,19 +17,31 @@ from test_report import NASTY
 
 import normeval_hf
 from normeval_hf import InputError, Normalizer, Study, compare, study
+from normeval_hf.core.records import Bm25
 from normeval_hf.core.significance import holm
 
 QUICK = {"metrics": "cr,anld,mpd", "folds": 3, "repeats": 1}
 
 
-def test_an_official_split_equals_a_plain_pipeline(data):
-    train, test = (
-        normeval_hf.load_corpus("banking77", None, data / "banking77", s) for s in ("train", "test")
-    )
-    how = {"metrics": "mpd", "classifiers": "linear_svm"}
-    report = compare(
-        "banking77", "snowball+repair", data_dir=data / "banking77", test_set="test", **how
-    )
+@pytest.fixture(params=["sample", "banking77"])
+def official_split(request):
+    """The training rows, the test rows, and the arguments that give both to `compare`."""
+    if request.param == "banking77":
+        folder = request.getfixturevalue("data") / "banking77"
+        train, test = (
+            normeval_hf.load_corpus("banking77", None, folder, split) for split in ("train", "test")
+        )
+        return train, test, {"corpus": "banking77", "data_dir": folder}
+    corpus = normeval_hf.load_corpus("sample", "en")
+    train = corpus.select(range(0, len(corpus), 2))
+    test = corpus.select([0, 2, 4, *range(1, len(corpus), 2)])  # three are training rows too
+    return train, test, {"corpus": datasets.DatasetDict(train=train, test=test), "language": "en"}
+
+
+def test_an_official_split_equals_a_plain_pipeline(official_split):
+    train, test, given = official_split
+    how = {"metrics": "mpd", "classifiers": "linear_svm", "test_set": "test"}
+    report = compare(normalizers="snowball+repair", **given, **how)
     result = report.results["snowball+repair"]
     for side, steps in (("original", "none"), ("normalized", "snowball+repair")):
         model = make_pipeline(
@@ -44,6 +56,8 @@ def test_an_official_split_equals_a_plain_pipeline(data):
     repeated = sum(tuple(sorted(words_in(text))) in seen for text in test["text"][:])
     assert report.to_dict()["corpus"]["test_rows_in_training"] == repeated > 0
     assert f"{repeated} of them have the same words" in " ".join(report.notices)
+    (record,) = report.summary.methods.records
+    assert (record.tested_rows, record.folds) == (len(test), None)
 
 
 def test_every_kind_of_test_set_gives_one_result(sample, tmp_path):
@@ -66,6 +80,14 @@ def test_every_kind_of_test_set_gives_one_result(sample, tmp_path):
     for held, cause in ((test["text"], "has no labels"), ((test["text"], ["z"] * 229), "none of")):
         with pytest.raises(InputError, match=cause):
             compare(train, "porter", test_set=held, metrics="mpd")
+
+
+def test_a_class_that_only_the_test_set_has_is_named():
+    train = {"text": ["cats nap", "dogs bark"] * 5, "label": ["cat", "dog"] * 5}
+    test = ["cats purr", "dogs dig", "owls hoot"], ["cat", "dog", "owl"]
+    report = compare(train, "porter", test_set=test, metrics="mpd", scoring="accuracy")
+    assert report.results["porter"]["mpd_original"] == pytest.approx(2 / 3)
+    assert any("'owl'" in notice for notice in report.notices)
 
 
 def test_a_baseline_and_the_pairwise_table(sample):
@@ -165,11 +187,31 @@ def test_a_study_from_the_command_line(tmp_path, command, sample):
     assert (status, "nowhere.csv failed" in out) == (1, True)
 
 
+def test_the_regression_gate(tmp_path, command, sample):
+    (tmp_path / "a.csv").write_text(
+        delimited([("text", "label"), *zip(sample[0], sample[2], strict=True)])
+    )
+
+    def status(new, fail_on, metric="mpd"):
+        tools = ["-n", f"new={new}", "-n", "old=snowball", "--baseline", "old"]
+        how = ["--language", "en", "--metrics", metric, "--folds", 3, "--repeats", 1]
+        return command("compare", tmp_path / "a.csv", *tools, *how, "--fail-on", fail_on)[0]
+
+    assert status("stopwords", "harmful") == 3
+    assert status("snowball", "inconclusive") == 0
+    # So few rows cannot show that another stemmer is no worse.
+    assert status("simplemma", "harmful") == 0
+    assert status("simplemma", "inconclusive") == 3
+    assert status("simplemma", "harmful", metric="cr") == 2
+
+
 def test_the_methods_say_only_what_ran(several, tmp_path):
     several.reports["search"].save_paper(tmp_path)
     methods, references = (
         (tmp_path / name).read_text() for name in ("methods.tex", "references.bib")
     )
+    (record,) = several.reports["search"].summary.methods.records
+    assert (type(record.retriever), record.queries) == (Bm25, 30)
     assert "BM25" in methods
     assert not any(word in methods for word in ("IRS", "cross-validation", "gold", "kafi"))
     assert [line for line in references.splitlines() if line.startswith("@")] == [

@@ -177,3 +177,15 @@ def test_repair_takes_away_half_the_harm_and_little_of_the_compression(real):
     plain, mended = compare(real("bangla_sentiment"), tools, metrics="cr,mpd").results.values()
     assert mended["mpd"] > plain["mpd"] / 2
     assert mended["cr"] - 1 > 0.9 * (plain["cr"] - 1)
+
+
+def test_repair_takes_away_the_harm_of_a_merge_and_keeps_the_other_merges():
+    nouns = [stem + ending for stem in STEMS[:15] for ending in ("", "s")]
+    texts = [f"{word} {noun}" for noun in nouns for word in ("new", "news")]
+    tools = {"plain": singular, "repaired": Normalizer(singular, "repair")}
+    how = MPD | {"metrics": "cr,mpd", "folds": 3, "scoring": "accuracy"}
+    report = compare(texts, tools, labels=["a", "b"] * 30, **how)
+    plain, repaired = report.results.values()
+    assert report.normalizer("repaired").kept == ["news"]
+    assert (plain["cr"], repaired["cr"]) == (32 / 16, 32 / 17)
+    assert plain["mpd_normalized"] <= 0.5 < 0.9 < repaired["mpd_normalized"]
