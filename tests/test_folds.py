@@ -81,3 +81,10 @@ def test_a_text_that_all_groups_share_does_not_join_them():
     assert record.kept_together == ("given",)
     assert len(set(zip(groups, fold_of_row, strict=True))) == 12
     assert np.bincount(fold_of_row).tolist() == [20, 20, 20]
+
+
+def test_rows_without_a_group_are_not_one_group():
+    groups = [row // 5 for row in range(30)] + [None] * 30
+    (fold_of_row,), _ = folds_of(unrelated_rows(60), [0, 1] * 30, groups=groups, folds=3, repeats=1)
+    assert set(fold_of_row[30:]) == {0, 1, 2}
+    assert len(set(zip(groups[:30], fold_of_row[:30], strict=True))) == 6

@@ -207,6 +207,24 @@ def test_a_query_that_is_also_a_passage_is_no_rival_to_its_answer(retriever, tmp
     assert report.results["none"]["retrieval_original"] == 1
 
 
+def test_of_two_relevant_passages_that_tie_the_lower_grade_comes_first():
+    given = {"queries": ["cats", "dogs"], "relevant": [{0: 3, 1: 1}, {2: 1, 3: 3}]}
+    report = compare(["cats", "cats", "dogs", "dogs"], "none", metrics="retrieval", **given)
+    expected = (1 + 3 / math.log2(3)) / (3 + 1 / math.log2(3))
+    assert report.results["none"]["retrieval_original"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("similarity", "mrr"), [("cosine", 1), ("dot", 1 / 2)])
+def test_dense_search_ranks_by_the_models_own_similarity(similarity, mrr):
+    retriever = WordCounts()
+    retriever.similarity_fn_name = similarity
+    passages = ["cats", "dogs", "cats cats dogs dogs"]
+    given = {"queries": ["cats", "dogs"], "relevant": [0, 1], "measure": "mrr"}
+    report = compare(passages, "none", metrics="retrieval", retriever=retriever, **given)
+    assert report.results["none"]["retrieval_original"] == mrr
+    assert report.summary.methods.records[0].retriever.similarity == similarity
+
+
 def test_xquad(data, report_of):
     report = report_of(
         "xquad",

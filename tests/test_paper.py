@@ -6,6 +6,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import datasets
+import numpy as np
 import pytest
 from conftest import absent, words_in
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -17,6 +18,7 @@ from test_report import NASTY
 
 import normeval_hf
 from normeval_hf import InputError, Normalizer, Study, compare, study
+from normeval_hf.advice.comparisons import ORIGINAL
 from normeval_hf.core.records import Bm25
 from normeval_hf.core.significance import holm
 
@@ -117,6 +119,23 @@ def test_a_baseline_and_the_pairwise_table(sample):
     assert [one["p_adjusted"] for one in rows] == holm([one["p_value"] for one in rows])
     with pytest.raises(InputError, match=r"baseline is none of the normalizers \(Ours"):
         compare(sample[0], tools, baseline="thiers", **how)
+
+
+def test_with_a_baseline_the_original_text_is_still_a_rival(sample):
+    tools = {"bad": "stopwords", "worse": lambda text: "x"}
+    how = {"labels": sample[2], "language": "en", "curve": True} | QUICK
+    raw = compare(sample[0], tools, **how).results
+    report = compare(sample[0], tools, baseline="worse", **how)
+    changes = {(row.normalizer, row.against): row.change for row in report.summary.pairwise[0].rows}
+    assert changes["bad", ORIGINAL] == pytest.approx(raw["bad"]["mpd"])
+    assert report.recommendation["normalizer"] == "bad"
+    loss = -raw["bad"]["mpd"]
+    assert f"The original text still beats it by {loss:.3f}." in report.recommendation["reason"]
+
+    def curve(result):
+        return np.array([point["change"] for point in result["curve"]])
+
+    assert curve(report.results["bad"]) == pytest.approx(curve(raw["bad"]) - curve(raw["worse"]))
 
 
 @pytest.fixture(scope="module")

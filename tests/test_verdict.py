@@ -149,6 +149,21 @@ def test_a_control_is_never_recommended():
         assert part in result.reason
 
 
+@pytest.mark.parametrize(("gain", "is_named"), [(0.1, True), (0.06, True), (0.02, False)])
+def test_a_helpful_control_is_named_unless_the_chosen_tool_beats_it(gain, is_named):
+    result = advice(outcome("tool", 0.062), outcome("truncate:4", gain))
+    assert result.normalizer == "tool"
+    assert ("The control truncate:4" in result.reason) == is_named
+
+
+@pytest.mark.parametrize(("gain", "is_close"), [(0.0106, True), (0.0109, False)])
+def test_a_gain_within_half_a_standard_error_of_the_margin_is_a_close_call(gain, is_close):
+    # The standard error is 0.004 × √(1/50 + 1/9) = 0.00145, so p is far below 0.01.
+    result = advice(outcome("it", gain, 0.004))
+    assert result.normalizer == "it"
+    assert ("close call" in result.reason) == is_close
+
+
 def test_too_few_rows_are_undecided_and_the_reason_says_how_many_would_do():
     # The standard error is 0.1 × √(1/50 + 1/9) = 0.0362, and must come down to 0.03 ÷ 2.8.
     result = advice(outcome("it", 0.03, 0.1), outcome("bad", -0.5))
@@ -213,3 +228,9 @@ def test_for_compression_follows_the_papers_rule():
         outcome("less", 0, ses=1.1),
     ]
     assert advice(*rivals, outcome("right", 0, anld=0.2)).for_compression == "right"
+
+
+def test_for_compression_prefers_a_plain_tool_to_its_repaired_twin():
+    repaired = outcome("it+repair", 0, ses=2, plain="it")
+    assert advice(repaired, outcome("it", 0)).for_compression == "it"
+    assert advice(repaired, outcome("it", -0.1)).for_compression == "it+repair"
