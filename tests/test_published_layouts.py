@@ -334,3 +334,30 @@ def test_vader_goemotions_and_bangla_lemmas_as_published(data):
     corpus = open_corpus(data / "bangla_lemmas/train.txt", Reading(), None)
     assert " ".join(corpus.texts.to_pylist()) == " ".join(words)
     assert " ".join(corpus.lemmas.to_pylist()) == " ".join(lemmas)
+
+
+@pytest.mark.parametrize("mark", ";,|")
+def test_a_label_at_the_end_of_each_line_is_not_normalized(tmp_path, command, mark):
+    lines = [
+        f"the cats ran {row} miles{mark}{('positive', 'negative')[row % 2]}" for row in range(8)
+    ]
+    path = saved(tmp_path, "a.txt", "\n".join(lines))
+    command("apply", "porter", path, "-o", tmp_path / "b.txt")
+    expected = [line.replace("cats", "cat").replace("miles", "mile") for line in lines]
+    assert (tmp_path / "b.txt").read_text().splitlines() == expected
+
+
+def test_a_bar_that_ends_bangla_sentences_is_text(tmp_path):
+    path = saved(tmp_path, "a.txt", "আমি ভাত খাই| তুমি যাও|\nসে বই পড়ে| আমি লিখি|\n")
+    assert compare(path, "none", metrics="cr").summary.corpus.format.name == "lines of text"
+
+
+@pytest.mark.parametrize(
+    "option",
+    [("--folds", 1), ("--max-rows", 0), ("--header", 0), ("--baseline", "zz"), ("--beta", 0)],
+)
+def test_the_command_names_a_bad_option_as_it_was_given(tmp_path, command, option):
+    path = saved(tmp_path, "a.csv", "text\ncats\n")
+    status, _, error = command("compare", path, "-n", "porter", "--metrics", "cr", *option)
+    assert status == 2
+    assert f"{option[0]} " in error

@@ -159,3 +159,56 @@ def test_the_formula_in_the_file_is_the_one_that_runs(run, trigrams, monkeypatch
     monkeypatch.setattr(catalog.metric_file(metric, "score"), metric, lambda *_, **__: 0.125)
     report, _ = run(metrics=metric, encoder=trigrams, folds=2, repeats=1)
     assert report.results["it"][metric] == 0.125
+
+
+def test_a_word_that_moved_is_not_lost():
+    texts = ["it is not good", "not a fine day", "we do not go there"]
+    moved = ["good not is it", "day fine a not", "there go do we"]  # only the last loses it
+    report = compare(texts, {"it": moved}, metrics="cr", language="en", protected="fine,good")
+    found = report.to_dict()["findings"]["it"]
+    assert found["negation"] == {"lost": 1, "total": 3}
+    assert found["protected"] == {"lost": 0, "total": 2}
+
+
+def test_the_advice_holds_for_what_each_classifier_read(run):
+    reader = make_pipeline(CountVectorizer(), MultinomialNB())
+    report, _ = run(classifiers={"reader": reader, "lr": "lr"}, folds=2, repeats=1)
+    subject = report.recommendation["holds_for"]
+    assert subject == "a classifier trained on the texts (reader) or on TF-IDF (lr)"
+
+
+def test_no_number_of_rows_is_promised_if_the_test_cannot_settle_it(run):
+    how = {"folds": 3, "repeats": 1, "classifiers": "nb"}
+    assert run(**how)[0].recommendation["rows_needed"]
+    assert run(**how, test="wilcoxon")[0].recommendation["rows_needed"] is None
+
+
+def test_the_methods_name_the_measure_and_each_kind_of_comparison(run):
+    how = {"folds": 2, "repeats": 1, "language": "en"}
+    _, plain = run(**how, scoring="accuracy")
+    assert "change in accuracy against the original text" in plain
+    assert "without each step" not in plain
+    assert "without each step" in run("stopwords+porter", **how, ablate=True)[1]
+
+
+def test_gold_lemmas_alone_give_no_changes_against_the_original(tmp_path):
+    texts = [f"cats{n} ran dogs{n} cat{n}" for n in range(30)]
+    lemmas = [f"cat{n} run dog{n} cat{n}" for n in range(30)]
+    report = compare(texts, ["porter", "truncate:3"], lemmas=lemmas, metrics="paice")
+    report.save_paper(tmp_path)
+    methods = (tmp_path / "methods.tex").read_text("utf-8")
+    assert "jackknife values" in methods
+    assert "the original text" not in methods
+    assert "controls" not in methods
+
+
+@pytest.mark.parametrize(("first_test_group", "shared"), [(8, 4), (10, 0)])
+def test_groups_on_both_sides_of_a_test_set_are_counted(tmp_path, first_test_group, shared):
+    for name, first in (("train", 0), ("test", first_test_group)):
+        rows = (f"{name} cats {row},{'ab'[row % 2]},{first + row // 2}\n" for row in range(20))
+        (tmp_path / f"{name}.csv").write_text("text,label,author\n" + "".join(rows))
+    how = {"test_set": tmp_path / "test.csv", "group_column": "author", "metrics": "mpd"}
+    report = compare(tmp_path / "train.csv", "porter", **how)
+    about_groups = [notice for notice in report.notices if "group" in notice]
+    assert [f"{shared} test rows" in notice for notice in about_groups] == [True] * bool(shared)
+    assert "group" not in report.summary.corpus.columns

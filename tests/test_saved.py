@@ -1,6 +1,7 @@
 """What release 0.2.0 saved opens whole. The study's reports have format 2."""
 
 import json
+from hashlib import sha256
 
 import pytest
 from conftest import ROOT
@@ -8,6 +9,7 @@ from test_report import part_of
 
 from normeval_hf import Normalizer, Report, Study
 from normeval_hf.core import records
+from normeval_hf.normalizers.tools import bangla_light
 
 SAVED = ROOT / "tests" / "saved"
 
@@ -48,6 +50,25 @@ def test_the_signature_becomes_records(study, tmp_path):
 def test_a_report_of_format_1_gets_its_methods(tmp_path):
     Report.load(SAVED / "report-format-1.json").save_paper(tmp_path)
     assert "a linear SVM and complement naive Bayes" in (tmp_path / "methods.tex").read_text()
+
+
+def test_a_report_from_before_the_leak_was_mended_says_so():
+    saved = json.loads((SAVED / "study-format-1.json").read_text("utf-8"))["reports"]["frozen"]
+    name = next(iter(saved["results"]))
+    head = saved["signature"].partition("|tools:")[0]
+    with_repair = saved | {"signature": f"{head}|tools:{name}=porter+repair"}
+    assert Report.from_dict(with_repair).notices == saved["notices"]  # a test set had no leak
+    cross_fitted = with_repair | {"corpus": saved["corpus"] | {"test_rows": 0}}
+    *kept, added = Report.from_dict(cross_fitted).notices
+    assert kept == saved["notices"]
+    assert f"{name} could learn from" in added
+
+
+def test_the_version_of_bangla_light_follows_its_rules():
+    """If a change moves any stem, raise `_RULES_VERSION`. Then put the new digest here."""
+    files = sorted((ROOT / "normeval_hf" / "languages").glob("bangla*.py"))
+    digest = sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+    assert (bangla_light.STEP.version, digest[:8]) == ("0.2.0", "0d06771b")
 
 
 @pytest.mark.filterwarnings("ignore:.*has changed since it was saved")

@@ -234,3 +234,12 @@ def test_for_compression_prefers_a_plain_tool_to_its_repaired_twin():
     repaired = outcome("it+repair", 0, ses=2, plain="it")
     assert advice(repaired, outcome("it", 0)).for_compression == "it"
     assert advice(repaired, outcome("it", -0.1)).for_compression == "it+repair"
+
+
+@pytest.mark.parametrize("rival", [{}, {"lost": 3}, {"anld": 0.3}, {"plain": "first"}])
+def test_of_equal_scores_none_is_called_higher(rival):
+    first, second = outcome("first", 0.05), outcome("second", 0.05, **rival)
+    second = replace(second, effect=first.effect)
+    for result in (advice(first, second), advice(second, first)):
+        assert "scores the same" in result.reason
+        assert "scores high" not in result.reason

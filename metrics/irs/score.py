@@ -33,6 +33,11 @@ def irs(cosines: np.ndarray) -> float:
     return fsum(cosines) / len(cosines)
 
 
+def rescaled(irs: float, floor: float) -> float:
+    """The floor is the mean cosine between a text and the normalized form of another text."""
+    return (irs - floor) / (1 - floor)
+
+
 class InformationRetention(Metric):
     title = "Information Retention Score"
     described = "information retention score (IRS)"
@@ -67,32 +72,32 @@ class InformationRetention(Metric):
         order = np.argsort(self._rows[: len(row_cosines)])
         rows, row_cosines = self._rows[order], row_cosines[order]
         numbers = {"irs": irs(row_cosines), "irs_rows": len(rows)}
-        intervals = {}
+        bounds = {}
 
         texts = np.array(self.original.texts_at(rows), object)
         _, text_of_row, copies = np.unique(texts, return_inverse=True, return_counts=True)
         if len(copies) > 1:
             if len(rows) < len(self._rows):
-                intervals["irs"] = sampled_mean(row_cosines, len(self._rows)).interval()
+                bounds["irs"] = sampled_mean(row_cosines, len(self._rows)).interval()
             else:
-                intervals["irs"] = clustered_t(row_cosines, text_of_row).interval()
-            # The floor is the mean cosine between a text and the normalized form of another.
-            sum_over_matches = fsum(copies[text_of_row] * row_cosines)
-            mismatches = len(rows) ** 2 - int(copies @ copies)
-            floor = (sum_over_all_pairs - sum_over_matches) / mismatches
+                bounds["irs"] = clustered_t(row_cosines, text_of_row).interval()
+            floor = _floor(sum_over_all_pairs, row_cosines, copies[text_of_row])
             numbers["irs_floor"] = floor
             if floor < 1 - 1e-6:
-                numbers["irs_rescaled"] = (numbers["irs"] - floor) / (1 - floor)
+                numbers["irs_rescaled"] = rescaled(numbers["irs"], floor)
         return Score(
             numbers,
-            intervals,
+            intervals=bounds,
             record=self._record,
             details=lambda: {"rows": rows.tolist(), "cosines": row_cosines.tolist()},
             listings=partial(_listings, rows, row_cosines, text_of_row),
         )
 
     def _cosines_until_precise(self, pair: Pair) -> tuple[np.ndarray, float]:
-        """Of the first rows; and the sum of the cosines of every original with every output."""
+        """Embeds rows in their order until the mean is precise enough.
+
+        Gives each such row's cosine, and the summed cosines of every original with every output.
+        """
         found = np.zeros(0)
         original_sum = normalized_sum = np.zeros(1)  # of unit vectors, so their product is that sum
         while (needed := rows_needed(found, len(self._rows), self.options.irs_error)) > len(found):
@@ -104,6 +109,15 @@ class InformationRetention(Metric):
                 normalized_sum = normalized_sum + normalized.sum(axis=0)
             found = np.append(found, new)
         return found, float(original_sum @ normalized_sum)
+
+
+def _floor(sum_over_all_pairs: float, row_cosines: np.ndarray, copies: np.ndarray) -> float:
+    """The mean over all pairs of an original and an output, less the pairs of one text.
+
+    `copies` says for each row how many rows have its text, and so how many such pairs it is in.
+    """
+    other_pairs = len(copies) ** 2 - int(copies.sum())
+    return (sum_over_all_pairs - fsum(copies * row_cosines)) / other_pairs
 
 
 def _listings(rows: np.ndarray, row_cosines: np.ndarray, text_of_row: np.ndarray) -> list[Listing]:

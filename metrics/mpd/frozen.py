@@ -45,7 +45,9 @@ class Frozen:
 
         self._on_test_set = len(rows.test_set) > 0
         self.rows = rows.test_set if self._on_test_set else rows.training
-        self._sampling = replace(rows.sampling, drawn=None) if self._on_test_set else rows.sampling
+        self._sampling = rows.sampling
+        if self._on_test_set:  # which is never sampled
+            self._sampling = replace(rows.sampling, max_rows=None, drawn=None)
         self._true = labels.codes[self.rows]
         self._targets = [labels.given[row] for row in self.rows]
         self.test = row_test(original.row_hashes[self.rows])

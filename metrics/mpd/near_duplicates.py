@@ -6,6 +6,7 @@ This is locality-sensitive hashing, in four steps:
    about four times in five.
 2. Banding: three such picks make a band, and each row has 14 bands. Rows that agree on a whole band
    are a candidate pair. Near-duplicates agree on none with a chance of (1 - 0.8**3)**14 = 0.00004.
+   Where many rows agree, each is paired with only a few, and step 4 joins them through a chain.
 3. The exact cosine of each candidate pair is computed, so no pair is joined by mistake.
 4. The groups are the connected components of the pairs that pass.
 """

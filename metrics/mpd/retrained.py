@@ -37,7 +37,10 @@ class Retrained:
         options, labels = original.options, original.corpus.labels
         assert labels is not None
         if not isinstance(options.scoring, str) or options.scoring not in TITLES:
-            raise InputError("scoring can be a function only together with model.")
+            raise InputError(
+                Remedy("{option} can be a function", "scoring"),
+                Remedy("only together with {option}.", "model"),
+            )
         if labels.unfit:
             raise NotApplicable(labels.unfit)
         self._original = original

@@ -83,13 +83,14 @@ def cross_validation(original: Original, rows: np.ndarray) -> Splits:
     labels = Labels(all_labels.codes[rows], all_labels.names)
     groups = groups_of(original, rows, options.folds)
     notices = [*groups.notices, *_check_classes(labels, groups.of_row, options.folds)]
-    smallest_p = 2 / 2**options.folds
-    if options.test == "wilcoxon" and smallest_p >= ALPHA:
+    repeats = options.repeats or min(_MOST_REPEATS, math.ceil(_ENOUGH_TESTED_ROWS / len(rows)))
+    test_name: Any = options.test
+    folds = Folds(options.folds, repeats, groups.kinds, test_name)
+    if folds.lowest_p >= ALPHA:
         notices.append(
             f"With {options.folds} folds the Wilcoxon test can never reach p < {ALPHA}: its "
-            f"smallest p is {smallest_p:g}. Use 6 or more folds, or the corrected_t test."
+            f"smallest p is {folds.lowest_p:g}. Use 6 or more folds, or the corrected_t test."
         )
-    repeats = options.repeats or min(_MOST_REPEATS, math.ceil(_ENOUGH_TESTED_ROWS / len(rows)))
     if options.protocol == "paper" and not groups.kinds:
         tested_in = _as_published(labels, repeats, options)
     else:
@@ -97,9 +98,8 @@ def cross_validation(original: Original, rows: np.ndarray) -> Splits:
         tested_in = np.array(
             [dealt(labels.codes, groups.of_row, options.folds, seed) for seed in seeds]
         )
-    test_name: Any = options.test
     test = partial(wilcoxon if test_name == "wilcoxon" else corrected_t, rows=len(rows))
-    return Splits(tested_in, test, Folds(options.folds, repeats, groups.kinds, test_name), notices)
+    return Splits(tested_in, test, folds, notices)
 
 
 def dealt(labels: np.ndarray, group_of_row: np.ndarray, folds: int, seed: list[int]) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from normeval_hf.core.errors import InputError, NotApplicable, cause, counted
+from normeval_hf.core.messages import Remedy
 from normeval_hf.core.names import name_of
 from normeval_hf.core.progress import track, waiting
 from normeval_hf.core.records import TokenCount
@@ -53,7 +54,9 @@ class TokenBill(Metric):
     def set_up(self) -> None:
         given: Any = self.options.subword_tokenizer
         if given is None:
-            raise NotApplicable("It needs subword_tokenizer, a Hub id, a folder or a tokenizer.")
+            raise NotApplicable(
+                Remedy("It needs {option}, a Hub id, a folder or a tokenizer.", "subword_tokenizer")
+            )
         name = getattr(given, "name_or_path", None) or name_of(given)
         if isinstance(given, str | os.PathLike):
             checkpoint = Checkpoint.find("subword_tokenizer", os.fspath(given), weights=False)

@@ -16,7 +16,7 @@ from normeval_hf.advice.verdict import Candidate
 from normeval_hf.core.effects import Blind
 from normeval_hf.core.errors import counted, joined
 from normeval_hf.core.options import ALPHA, Options
-from normeval_hf.core.records import TaskRecord
+from normeval_hf.core.records import TaskRecord, Training
 from normeval_hf.scoring.metric import Column, Role
 
 Roles = Mapping[Role, Column]
@@ -50,7 +50,8 @@ def recommend(
 
     rows_needed = None
     growth = growth_needed(choice.tested, options.margin)
-    if task and growth and choice.decision == "undecided":
+    has_too_few_folds = isinstance(task, Training) and task.folds and task.folds.lowest_p >= ALPHA
+    if task and growth and choice.decision == "undecided" and not has_too_few_folds:
         rows, unit = task.evidence
         rows_needed = int(float(f"{growth * rows:.2g}"))
         sentences.append(f"About {counted(rows_needed, unit)} would settle it; there are {rows:,}.")
@@ -121,14 +122,17 @@ def _outcome(
 
 
 def _tie(choice: Choice, chosen: Candidate, roles: Roles) -> Iterator[str]:
-    """Each tool that scores higher was passed over for a reason of its own."""
+    """Each tool that scores as high or higher was passed over for a reason of its own."""
     others = [tool for tool in choice.tied if tool is not chosen]
     if not others:
         return
-    higher = choice.tied[: choice.tied.index(chosen)]
-    yield f"It ties with {_names(others)}{'' if higher else ', and scores highest'}."
-    for tool in higher:
+    as_high = [tool for tool in others if tool.gain >= chosen.gain]
+    yield f"It ties with {_names(others)}{'' if as_high else ', and scores highest'}."
+    for tool in as_high:
         drawback = choice.drawbacks[tool]
+        if drawback is Drawback.GAINS_LESS:  # nothing sets them apart
+            yield f"{tool.name} scores the same."
+            continue
         if drawback is Drawback.LEARNS:
             why = "needs labels to learn from"
         elif drawback is Drawback.LOSES_WORDS:
@@ -142,7 +146,8 @@ def _tie(choice: Choice, chosen: Candidate, roles: Roles) -> Iterator[str]:
                 f"changes words more than {gentlest.name} ({roles['distortion'].heading} "
                 f"{tool.score('distortion'):.3f} against {gentlest.score('distortion'):.3f})"
             )
-        yield f"{tool.name} scores higher, but {why}."
+        how = "higher" if tool.gain > chosen.gain else "the same"
+        yield f"{tool.name} scores {how}, but {why}."
 
 
 def _unseen(choice: Choice) -> Iterator[str]:

@@ -22,6 +22,11 @@ class NotApplicable(InputError):
     """This corpus cannot give the metric. A report says so and gives the other metrics."""
 
 
+def bad_option(option: str, fault: str) -> InputError:
+    """`fault` is the rest of a sentence that starts with the option's name."""
+    return InputError(Remedy("{option}", option), fault)
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     names = list(known)
     close = difflib.get_close_matches(str(name), names, n=1)

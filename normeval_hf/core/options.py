@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
-from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.errors import bad_option, unknown
 from normeval_hf.core.language_tags import language_code, script_code
 
 Check = Callable[[str, Any], Any]
@@ -40,7 +40,7 @@ def _whole(low: int, high: float = math.inf) -> Check:
         if is_whole and low <= int(value) <= high:
             return int(value)
         span = f"of {low} or more" if high == math.inf else f"from {low} to {high:,}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+        raise bad_option(name, f"must be a whole number {span}, not {value!r}.")
 
     return check
 
@@ -51,7 +51,7 @@ def _number(or_zero: bool = False) -> Check:
         if 0 < number < math.inf or (or_zero and number == 0):
             return number
         span = "of 0 or more" if or_zero else "above 0"
-        raise InputError(f"{name} must be a number {span}, not {value!r}.")
+        raise bad_option(name, f"must be a number {span}, not {value!r}.")
 
     return check
 
@@ -67,13 +67,13 @@ def _several(name: str, value: Any) -> Any:
         value = [value]
     value = dict(value) if isinstance(value, Mapping) else tuple(value)
     if not value and name != "protected":
-        raise InputError(f"{name} is empty. Name at least one, or leave the option out.")
+        raise bad_option(name, "is empty. Name at least one, or leave the option out.")
     return value
 
 
 def _flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool):
-        raise InputError(f"{name} must be True or False, not {value!r}.")
+        raise bad_option(name, f"must be True or False, not {value!r}.")
     return value
 
 
@@ -85,7 +85,7 @@ def _scoring(name: str, value: Any) -> Any:
 
 def _folder_or_flag(name: str, value: Any) -> Any:
     if not isinstance(value, bool | str | os.PathLike) or value == "":
-        raise InputError(f"{name} must be True, False or a folder, not {value!r}.")
+        raise bad_option(name, f"must be True, False or a folder, not {value!r}.")
     return value
 
 

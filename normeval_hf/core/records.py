@@ -86,6 +86,11 @@ class Folds(Struct, frozen=True):
     kept_together: tuple[Grouping, ...]
     test: Literal["corrected_t", "wilcoxon"]
 
+    @property
+    def lowest_p(self) -> float:
+        """That the test can give, however many rows there are."""
+        return 2 / 2**self.folds if self.test == "wilcoxon" else 0
+
 
 class Training(Struct, frozen=True, tag=True):
     """Classifiers that were trained afresh on each side."""
@@ -123,12 +128,16 @@ class Training(Struct, frozen=True, tag=True):
 
     @property
     def subject(self) -> str:
-        counted = [classifier for classifier in self.classifiers if classifier.counts]
-        features = "the texts"
-        if self.representation and not all(classifier.reads_text for classifier in counted):
-            features = _FEATURE_NAMES[self.representation]
-        keys = ", ".join(classifier.key for classifier in counted)
-        return f"a classifier trained on {features} ({keys})"
+        keys_by_input: dict[str, list[str]] = {}
+        for classifier in self.classifiers:
+            if not classifier.counts:
+                continue
+            reads = "the texts"
+            if self.representation and not classifier.reads_text:
+                reads = _FEATURE_NAMES[self.representation]
+            keys_by_input.setdefault(reads, []).append(classifier.key)
+        inputs = (f"{reads} ({', '.join(keys)})" for reads, keys in keys_by_input.items())
+        return f"a classifier trained on {' or on '.join(inputs)}"
 
     @property
     def evidence(self) -> tuple[int, str]:

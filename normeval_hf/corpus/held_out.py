@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.core.errors import InputError
+from normeval_hf.core.errors import InputError, counted
+from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus import headings
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.labels import ClassValues, Labels, as_labels
@@ -43,7 +44,9 @@ def with_test_set(
     if test_set is None:
         return train
     if train.labels is None:
-        raise InputError("test_set is for classification, and the corpus has no labels.")
+        raise InputError(
+            Remedy("{option} is for classification, and the corpus has no labels.", "test_set")
+        )
     try:
         if _is_split(source, test_set):
             test = open_corpus(source, replace(reading, split=test_set), language, outputs)
@@ -54,18 +57,36 @@ def with_test_set(
         if test.labels is None:
             raise InputError("It has no labels. Give a table with them, or (texts, labels).")
     except InputError as error:
-        raise InputError("test_set:", error.message) from error
+        raise InputError(Remedy("{option}:", "test_set"), error.message) from error
     blank = pa.repeat(pa.scalar("", pa.large_string()), len(test.texts))
     return replace(
         train,
         texts=_joined(train.texts, test.texts),
         labels=_labels(train.labels, test.labels),
-        groups=None,
+        groups=None,  # the user's split stands, whatever the groups are
+        columns={role: name for role, name in train.columns.items() if role != "group"},
         lemmas=train.lemmas and _joined(train.lemmas, test.lemmas or pa.chunked_array([blank])),
         test_rows=len(test.texts),
         table=_output_columns(train, test, outputs),
-        notices=tuple(dict.fromkeys(train.notices + test.notices)),
+        notices=tuple(dict.fromkeys([*train.notices, *test.notices, *_shared_groups(train, test)])),
     )
+
+
+def _shared_groups(train: Corpus, test: Corpus) -> list[str]:
+    """A notice, if the user's split cuts through groups."""
+    name = train.columns.get("group")
+    if name is None or train.table is None or test.table is None:
+        return []
+    if not headings.has(test.table, name):
+        return [f"The test set has no column {name!r}, so its groups may also be in training."]
+    trained = set(_texts(train.table, name).to_pylist()) - {""}
+    shared = sum(group in trained for group in _texts(test.table, name).to_pylist())
+    if not shared:
+        return []
+    return [
+        f"The group of {counted(shared, 'test row')} also has training rows, so scores and gains "
+        "may be too high. Put each group on one side."
+    ]
 
 
 def _reading_of(test_set: Any, reading: Reading) -> Reading:
@@ -96,8 +117,8 @@ def _labels(train: Labels, test: Labels) -> Labels:
     trained, tested = np.split(both.codes, [len(train.codes)])
     if not both.unfit and not (np.intersect1d(trained, tested) >= 0).any():
         raise InputError(
-            f"test_set has none of the corpus's labels: {', '.join(test.names[:10])} against "
-            f"{', '.join(train.names[:10])}."
+            Remedy("{option} has none of the corpus's labels:", "test_set"),
+            f"{', '.join(test.names[:10])} against {', '.join(train.names[:10])}.",
         )
     return both
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from msgspec import Struct
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.core.messages import Remedy
 
 _SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
@@ -43,8 +44,9 @@ class Reading:
         is_row_number = isinstance(self.header, Integral) and self.header >= 1
         if not (self.header is None or self.header is False or is_row_number):
             raise InputError(
-                "header must be True, False or the number of a row, counted from 1. "
-                f"It is {self.header!r}."
+                Remedy("{option} cannot be", "header"),
+                f"{self.header!r}. Give the number of a row, counted from 1.",
+                Remedy("If there is no header, give {option}.", "header", False),
             )
 
     @classmethod

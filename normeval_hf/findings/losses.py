@@ -13,6 +13,8 @@ from normeval_hf.findings.results import Loss
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
+from normeval_hf.text.mapped import MappedTexts
+from normeval_hf.text.rows import Rows
 from normeval_hf.text.words import EDGE, WORD, bare
 
 Uses = Counter[tuple[str, str]]  # of each word with each form
@@ -67,7 +69,38 @@ def _lost_negation(pair: Pair) -> tuple[Lost, int]:
         for (word, form), times in uses.items()
         if times and not still_negates(word, form)
     ]
-    return lost, uses.total()
+    return _without_moved(pair, lost), uses.total()
+
+
+def _without_moved(pair: Pair, lost: Lost) -> Lost:
+    """Alignment keeps the order of words, so it takes a word that moved in its row for lost."""
+    if not lost or isinstance(pair.normalized, MappedTexts):
+        return lost
+    missing = _missing_uses(pair, {entry.words[0] for entry, _ in lost})
+    still_lost = []
+    for entry, times in sorted(lost, key=_most_often_first):
+        word = entry.words[0]
+        times = min(times, missing[word])
+        missing[word] -= times
+        if times:
+            still_lost.append((entry, times))
+    return still_lost
+
+
+def _missing_uses(pair: Pair, words: set[str]) -> Counter[str]:
+    """For each word, the uses that are no longer anywhere in their row."""
+    lexicon = pair.original.lexicon
+    ids = [lexicon.ids[word] for word in words]
+
+    def uses_by_row_and_id(rows: Rows) -> Counter[tuple[int, int]]:
+        places = np.flatnonzero(np.isin(rows.ids, ids))
+        return Counter(zip(rows.row_of(places).tolist(), rows.ids[places].tolist(), strict=True))
+
+    missing: Counter[str] = Counter()
+    for before, after in zip(pair.original.batches(), pair.normalized.batches(), strict=True):
+        for (_, word_id), times in (uses_by_row_and_id(before) - uses_by_row_and_id(after)).items():
+            missing[lexicon.words[word_id]] += times
+    return missing
 
 
 def _homonym_shares(original: Original) -> dict[str, float]:
@@ -102,6 +135,7 @@ def _lost_protected(pair: Pair) -> tuple[Lost, int, list[str]]:
         for (word, form), times in uses.items()
         if bare(fold(word)) not in map(bare, fold(form).split())
     ]
+    lost = _without_moved(pair, lost)
     counts = _term_counts(pair, terms.keys() - plain_words)
     for term, count in counts.items():
         if count.lost:
@@ -144,12 +178,13 @@ def _uses(pair: Pair, is_chosen: Callable[[str], bool]) -> Uses:
     return uses
 
 
-def _listed(key: str, title: str, lost: Lost, uses: int) -> tuple[Loss, Listing]:
-    def most_often_first(item: tuple[Entry, int]) -> tuple[int, list[str], str]:
-        entry, times = item
-        return -times, entry.words, entry.form or ""
+def _most_often_first(item: tuple[Entry, int]) -> tuple[int, list[str], str]:
+    entry, times = item
+    return -times, entry.words, entry.form or ""
 
-    worst = sorted(lost, key=most_often_first)[:LISTED]
+
+def _listed(key: str, title: str, lost: Lost, uses: int) -> tuple[Loss, Listing]:
+    worst = sorted(lost, key=_most_often_first)[:LISTED]
     entries = [entry._replace(note=counted(times, "time")) for entry, times in worst]
     loss = Loss(sum(times for _, times in lost), uses)
     return loss, Listing(key, title, f"{loss.lost:,} of {loss.total:,} uses disappear.", entries)

@@ -15,6 +15,7 @@ from normeval_hf.scoring.run import Run, Scored
 from normeval_hf.text.tokenized import TokenizedTexts
 
 _MOST_TERMS = 10
+_COLUMN_OPTIONS = {"labels": "label_column", "lemmas": "lemma_column"}
 
 
 def notices(panel: Panel, run: Run, losses: Mapping[str, Losses]) -> list[str]:
@@ -50,9 +51,10 @@ def _about_missing_metrics(panel: Panel) -> Iterator[str]:
         # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
         if not panel.options.metrics and (kind.needs != "labels" or corpus.queries is not None):
             continue
-        if corpus.table is not None and corpus.table.num_columns > len(corpus.columns):
-            columns = f"If a column has them, name it. The columns are: {listed(corpus.table)}."
-            notice = Message(notice, columns)
+        has_other_columns = corpus.table and corpus.table.num_columns > len(corpus.columns)
+        if has_other_columns and kind.needs in _COLUMN_OPTIONS:
+            remedy = Remedy("If a column has them, give {option}.", _COLUMN_OPTIONS[kind.needs])
+            notice = Message(notice, remedy, f"The columns are: {listed(corpus.table)}.")
         yield notice
 
 

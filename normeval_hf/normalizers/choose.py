@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from normeval_hf.core.errors import InputError
+from normeval_hf.core.errors import InputError, bad_option
 from normeval_hf.core.names import name_of, numbered
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
@@ -83,8 +83,8 @@ class Chooser:
                 chosen.append(self.pipeline(baseline, baseline))
             except InputError as error:
                 listed = ", ".join(names)
-                raise InputError(
-                    f"baseline is none of the normalizers ({listed}). {error}"
+                raise bad_option(
+                    "baseline", f"is none of the normalizers ({listed}). {error}"
                 ) from None
         return sorted(chosen, key=lambda pipeline: pipeline.name != baseline)
 

@@ -50,7 +50,7 @@ class KeepOriginal(RestoringStep):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Keep(RestoringStep):
-    """Its `words`, which are folded, come out as they went in."""
+    """The terms in `Step.words` come out as they went in, whatever their case."""
 
     @classmethod
     def from_terms(cls, terms: Iterable[str], tokenizer: Tokenizer) -> "Keep":

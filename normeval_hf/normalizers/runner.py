@@ -64,8 +64,8 @@ class Runner:
             return None  # a user's tokenizer may cut the changed text in other places
         return rewriter
 
-    def go_to(self, rows: np.ndarray) -> None:
-        """For the next block of a long file: errors name its `rows`, and memory stays bounded."""
+    def start_block(self, rows: np.ndarray) -> None:
+        """Before each block of a long file: errors name its `rows`, and memory stays bounded."""
         self._block_rows = rows
         self._text_outputs.clear()
         if sum(map(len, self._word_stages.values())) > _MOST_WORDS:
@@ -101,14 +101,16 @@ class Runner:
         return self._block_rewriters[steps].rewrite(texts)
 
     def _new_rewriter(self, steps: Steps) -> Rewriter:
-        """It is quicker if it is told that the steps change nothing but words."""
+        """Given `of_words`, it maps the corpus's words, which are far fewer than its chunks."""
         stage = self._stage(steps)
         rule = self.tokenizer.rule
-        if isinstance(stage, WordStage) and rule != "exact":  # whose tokens are not all words
-            return Rewriter(stage, self.tokenizer, stage.of_words)
-        if not callable(rule) and all(step.by_word for step in steps):
-            return Rewriter(stage, self.tokenizer, stage)
-        return Rewriter(stage, self.tokenizer, None)
+        has_punctuation_tokens = rule == "exact"
+        of_words: Stage | None = None
+        if isinstance(stage, WordStage) and not has_punctuation_tokens:
+            of_words = stage.of_words  # a single tool, which is asked for the words directly
+        elif not callable(rule) and all(step.by_word for step in steps):
+            of_words = stage  # a word is a piece of text too, and the stage finds it there
+        return Rewriter(stage, self.tokenizer, of_words)
 
     def _stage(self, steps: Steps) -> Stage:
         """Steps that need no context, as one function of pieces of text."""

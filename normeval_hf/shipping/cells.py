@@ -36,7 +36,7 @@ class CellNormalizer:
     def _edited_texts(
         self, texts: pa.ChunkedArray, editable: np.ndarray, rows: np.ndarray
     ) -> pa.ChunkedArray:
-        self._runner.go_to(rows)
+        self._runner.start_block(rows)
         normalized = self._runner.run(self._pipeline, texts)
         return pc.if_else(pc.and_(editable, pc.not_equal(normalized, texts)), normalized, _NO_EDIT)
 

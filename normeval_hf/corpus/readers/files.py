@@ -10,7 +10,7 @@ from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
-from normeval_hf.core.errors import InputError
+from normeval_hf.core.errors import InputError, bad_option
 from normeval_hf.corpus.headings import known_names
 from normeval_hf.corpus.readers import dialect
 from normeval_hf.corpus.readers.conllu import Treebank
@@ -98,7 +98,7 @@ def _check(path: Path, hints: Hints) -> None:
     useful = applicable(hints, path)
     for option in ("sheet", "header", "encoding"):
         if getattr(useful, option) is not getattr(hints, option):
-            raise InputError(f"{option} does not apply to {path}, a {suffix or 'text'} file.")
+            raise bad_option(option, f"does not apply to {path}, a {suffix or 'text'} file.")
 
 
 def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
@@ -115,6 +115,8 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
         return separator or "\t"
     if separator and (hints.is_table or _shows_columns(rows, separator, known)):
         return separator
+    if _shows_columns(rows, "|", known):  # only then, as Bangla is often typed with | for ।
+        return "|"
     # As CoNLL has it: a word and its tags on each line, and an empty line after each sentence.
     has_sentences = _LEAST_WORD_LINES <= len(rows) < len(lines)
     if (hints.is_table or has_sentences) and dialect.share_cut_alike(rows, " ") == 1:
@@ -124,12 +126,13 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
 
 def _shows_columns(rows: list[str], separator: str, known_names: set[str]) -> bool:
     """By a header, or by a label at one end of each row. In prose, a space follows a comma."""
+    if not rows:
+        return False
     share = dialect.share_cut_alike(rows, separator)
     if dialect.names_columns(rows[0], separator, known_names):
         return share > 0.5
-    has_label = re.compile(
-        rf"^[^\s{separator}]+{separator}\S|\S{separator}[^\s{separator}]+$"
-    ).search
+    mark = re.escape(separator)
+    has_label = re.compile(rf"^[^\s{mark}]+{mark}\S|\S{mark}[^\s{mark}]+$").search
     return len(rows) > 1 and min(share, sum(map(bool, map(has_label, rows))) / len(rows)) >= 0.9
 
 

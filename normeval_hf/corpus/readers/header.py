@@ -1,10 +1,13 @@
 """Where a table starts, and whether its first row names the columns.
 
-`find_start` looks only at the first rows that are as full as the table's usual row:
+`find_start` looks no further than the first few rows that are as full as the table's usual row.
+The first of these rules that fits decides:
 
 1. A row with a known name, such as "text" or "label", is the header.
-2. Otherwise a row that is unlike the cells under it is guessed to be the header.
-3. Otherwise the table has no header.
+2. A full row after an empty one is guessed to be the header, if it is unlike the cells under it.
+3. The first full row is the header, if the user says that there is one.
+4. The first full row is guessed to be the header, if it is unlike the cells under it.
+5. The table has no header.
 
 Whatever stands above the table's first row is a title.
 """
@@ -50,7 +53,10 @@ class Column:
         return self.has(cell) or (self.has_numbers and bool(_NUMBER(cell)))
 
     def could_be_named(self, cell: str) -> bool:
-        """Any word can name numbers or classes. Above texts, a name is short or no sentence."""
+        """Any word can name numbers or classes.
+
+        Texts are named by a cell that lacks the full stop which they have, or is much shorter.
+        """
         if self.has_numbers or self.has_classes:
             return True
         words = len(cell.split())
@@ -77,7 +83,9 @@ def find_start(head: list[Row], known_names: set[str], has_header: bool | None) 
     # A title that is as wide as the table has an empty row after it.
     after_gap = [index for index in full[1:] if not filled(head[index - 1])]
 
-    for index in top[: top.index(full[-1]) + 1]:
+    # A header can leave columns unnamed, so rows that are not full count here too.
+    early_rows = [index for index in top if index <= full[-1]]
+    for index in early_rows:
         names = known_names.intersection(map(key, head[index]))
         # A single known name could also be a word of the data.
         could_start = index == first or index in after_gap

@@ -1,9 +1,10 @@
 """This package's own Bangla stemmer."""
 
-from normeval_hf import __version__
 from normeval_hf.languages.bangla_stems import stem
 from normeval_hf.normalizers.steps import WordStep, each
 from normeval_hf.normalizers.tools.tool import Tool
 
-STEP = WordStep(each(stem), __version__)
+# The release that last changed a stem, so that later releases still open saved normalizers.
+_RULES_VERSION = "0.2.0"
+STEP = WordStep(each(stem), _RULES_VERSION)
 TOOL = Tool("bangla-light", "light stemmer, built in", lambda: ["bn"], lambda _: STEP)

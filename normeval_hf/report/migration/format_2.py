@@ -6,6 +6,7 @@ from typing import Any, cast
 import msgspec
 
 from normeval_hf.core import catalog, records
+from normeval_hf.core.errors import joined
 from normeval_hf.report.data import Column, CorpusFacts, Measure, Methods
 from normeval_hf.scoring import metric
 
@@ -41,7 +42,22 @@ def from_format_2(data: Saved) -> Saved:
     )
     roles = {role: Column(*column) for role, column in metric.roles_of(known).items()}
     layout = data["layout"] | {"roles": msgspec.to_builtins(roles)}
-    return data | {"format": 3, "layout": layout, "methods": msgspec.to_builtins(methods)}
+    notices = data["notices"] + _leak_notices(methods)
+    added = {"layout": layout, "notices": notices, "methods": msgspec.to_builtins(methods)}
+    return data | {"format": 3} | added
+
+
+def _leak_notices(methods: Methods) -> list[str]:
+    is_cross_fitted = any(
+        isinstance(record, records.Prediction) and not record.on_test_set
+        for record in methods.records
+    )
+    if not (is_cross_fitted and methods.learners):
+        return []
+    return [
+        f"In the release that made this report, {joined(methods.learners)} could learn from a "
+        "scored row's group and near-duplicates, so the gain may be too high. Run it again."
+    ]
 
 
 def _records(data: Saved, names: list[str], settings: Settings) -> list[records.Record]:

@@ -26,6 +26,7 @@ _GROUPS = {
     "duplicates": "duplicate rows",
     "given": "given groups",
 }
+_HOLM = r"Holm's method~\cite{holm1979}"
 _CORRECTED_T = r"the corrected resampled $t$-test~\cite{nadeau2003}"
 
 
@@ -38,6 +39,9 @@ def methods(data: Summary, name: str) -> Iterator[str]:
     )
     yield _WORDS.get(ran.tokenizer, f"Words came from the function {escape(ran.tokenizer)}.")
     yield from _measures(ran.measures)
+    if ran.learners:
+        learners = escape(joined(ran.learners))
+        yield f"Except in classification, {learners} learned from all training rows."
     for record in ran.records:
         match record:
             case records.Embedding():
@@ -52,13 +56,30 @@ def methods(data: Summary, name: str) -> Iterator[str]:
                 yield from _prediction(record, data)
             case records.Search():
                 yield _search(record)
-    if data.layout.task or data.pairwise:
+    yield from _comparisons(data)
+
+
+def _comparisons(data: Summary) -> Iterator[str]:
+    layout = data.layout
+    if layout.task:
         has_control = any(result.control for result in data.results.values())
         yield (
-            f"Changes are against {escape(data.layout.baseline or 'the original text')}, and "
-            r"$p$-values are adjusted within each table by Holm's method~\cite{holm1979}"
+            f"Verdicts rest on the change in {escape(str(layout.measure))} against "
+            f"{escape(layout.baseline or 'the original text')}, with $p$-values adjusted by {_HOLM}"
             + (", but for those of controls." if has_control else ".")
         )
+    if any(result.curve for result in data.results.values()):
+        yield "The learning curve repeats the experiment with fewer training rows."
+    tested = []
+    if data.pairwise:
+        tested.append("the normalizers in pairs")
+    if data.ablation:
+        tested.append("each pipeline against itself without each step")
+    if not tested:
+        return
+    yield f"We tested {' and '.join(tested)}, adjusting $p$-values within each table by {_HOLM}."
+    if "gold_merges" in layout.roles:
+        yield "Scores on gold lemmas were compared by a paired $t$-test on jackknife values."
 
 
 def _corpus_sizes(data: Summary) -> list[str]:
@@ -124,7 +145,7 @@ def _training(record: records.Training, data: Summary) -> Iterator[str]:
             + (f", keeping {joined(together)} in one fold." if together else ".")
         )
     if learners := data.methods.learners:
-        yield f"{escape(joined(learners))} learned from training rows alone."
+        yield f"Here {escape(joined(learners))} learned from each model's training rows alone."
 
     if folds is None:
         yield _row_test(record.scoring)
@@ -168,11 +189,14 @@ def _prediction(record: records.Prediction, data: Summary) -> Iterator[str]:
     if record.template:
         yield f"Its hypothesis for a class was ``{escape(record.template.format('CLASS'))}''"
     if record.on_test_set:
-        yield _test_set(record.tested_rows, data.corpus)
+        yield f"Scores are on a separate test set, {record.tested_rows:,} of those rows."
     elif record.sampling.drawn:
         yield f"It was given a random sample of {record.sampling.drawn:,} labelled rows."
     if learners := data.methods.learners:
-        yield f"{escape(joined(learners))} learned from other rows than those that were scored."
+        source = "the training rows"
+        if not record.on_test_set:
+            source = "other folds than that of the scored row, with each group in one fold"
+        yield f"Here {escape(joined(learners))} learned from {source}."
     yield _row_test(record.scoring)
 
 

@@ -38,11 +38,14 @@ class _Anchors(NamedTuple):
         return np.diff(self.forms) - 1
 
 
-def cut(words: Rows, forms: Rows, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Gap]]:
-    """The ids of the words outside open gaps, the form that each took, and the open gaps.
+class Cut(NamedTuple):
+    word_ids: np.ndarray  # of the words outside open gaps
+    form_ids: np.ndarray  # the form that each of those took
+    open_gaps: list[Gap]
 
-    `expected` has the id of each word's expected form, by the word's id.
-    """
+
+def cut(words: Rows, forms: Rows, expected: np.ndarray) -> Cut:
+    """`expected` has the id of each word's expected form, by the word's id."""
     words = _fenced(words)
     forms = _fenced(forms)
     expected_forms = Rows(expected[words.ids], words.offsets)
@@ -57,7 +60,7 @@ def cut(words: Rows, forms: Rows, expected: np.ndarray) -> tuple[np.ndarray, np.
     form_taken = _forms_taken(anchors, is_one_to_one, words.ids, forms.ids)
     settled = ~_in_open_gap(anchors, words_per_gap, is_open) & (words.ids != NOTHING)
     open_gaps = _open_gaps(anchors, is_open, words.ids, forms.ids)
-    return words.ids[settled], form_taken[settled], open_gaps
+    return Cut(words.ids[settled], form_taken[settled], open_gaps)
 
 
 def _fenced(rows: Rows) -> Rows:
@@ -84,7 +87,7 @@ def _without_possible_splits(
     doubtful = np.zeros(len(anchor_words), bool)
     doubtful[1:] = has_spare_form  # the anchor after such a gap
     doubtful[:-1] |= has_spare_form  # the anchor before it
-    # The rest of a changed word can also hide in the next gap, in the place of a dropped word.
+    # "don't the" becomes "do not": if don't is anchored at do, "not" seems to be the form of "the".
     doubtful[:-1] |= changed[:-1] & (forms_per_gap > 0)
 
     kept = ~doubtful | (anchor_words == NOTHING)
