@@ -361,3 +361,10 @@ def test_the_command_names_a_bad_option_as_it_was_given(tmp_path, command, optio
     status, _, error = command("compare", path, "-n", "porter", "--metrics", "cr", *option)
     assert status == 2
     assert f"{option[0]} " in error
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_document_with_a_column_name_between_commas_is_text(tmp_path, lines):
+    line = 'the phone can show all kinds of pictures, text, "and" sound\n'
+    corpus = compare(saved(tmp_path, "a.txt", line * lines), "none", metrics="cr").summary.corpus
+    assert (corpus.format.name, corpus.rows) == ("lines of text", lines)

@@ -33,6 +33,7 @@ _UNREAD_SUFFIXES = (
 )  # fmt: skip
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*').fullmatch
 _LEAST_WORD_LINES = 20
+_MOST_NAME_WORDS = 6
 _SUFFIX_BY_START = {
     rb'\s*(\{\s*"|\[\s*[{"])': ".json",
     rb"# (newdoc|sent_id|text =|global)": ".conllu",
@@ -126,14 +127,16 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
 
 def _shows_columns(rows: list[str], separator: str, known_names: set[str]) -> bool:
     """By a header, or by a label at one end of each row. In prose, a space follows a comma."""
-    if not rows:
+    if len(rows) < 2:
         return False
     share = dialect.share_cut_alike(rows, separator)
-    if dialect.names_columns(rows[0], separator, known_names):
+    # A document can have "text" between two commas, but its other parts are sentences.
+    is_short = all(len(cell.split()) <= _MOST_NAME_WORDS for cell in rows[0].split(separator))
+    if is_short and dialect.names_columns(rows[0], separator, known_names):
         return share > 0.5
     mark = re.escape(separator)
     has_label = re.compile(rf"^[^\s{mark}]+{mark}\S|\S{mark}[^\s{mark}]+$").search
-    return len(rows) > 1 and min(share, sum(map(bool, map(has_label, rows))) / len(rows)) >= 0.9
+    return min(share, sum(map(bool, map(has_label, rows))) / len(rows)) >= 0.9
 
 
 @contextmanager
