@@ -44,6 +44,4 @@ def _table_of(lines: np.ndarray, cells: Cells) -> np.ndarray:
 
 
 def _n_log_n(counts: np.ndarray) -> np.ndarray:
-    from scipy.special import xlogy
-
-    return xlogy(counts, counts)
+    return counts * np.log(np.where(counts > 0, counts, 1))  # scipy's xlogy is slow to import

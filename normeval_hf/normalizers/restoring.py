@@ -35,7 +35,10 @@ def restore_by_piece(
     form_of = dict(zip(distinct, earlier(distinct), strict=True))
 
     restored = []
-    for row in rows:
+    for text, row in zip(texts, rows, strict=True):
+        if tokenizer.in_place and len(row) == 1:  # nothing in it concerns the step, as is usual
+            restored.append(form_of[text])
+            continue
         pieces = [(original, concerned, form_of[original]) for original, concerned in row]
         outputs = _restore(step, pieces, tokenizer)
         if tokenizer.in_place:

@@ -103,7 +103,10 @@ def find_separator(lines: list[str], separators: str, known_names: set[str]) -> 
 
 def names_columns(line: str, separator: str, known_names: set[str]) -> bool:
     cells = [cell.strip().strip('"') for cell in line.split(separator)]
-    return len(cells) > 1 and not known_names.isdisjoint(map(key, cells))
+    # The line may be a whole document, whose sentences are slow to turn into keys.
+    longest = 2 * max(map(len, known_names))
+    names = (key(cell) for cell in cells if len(cell) <= longest)
+    return len(cells) > 1 and not known_names.isdisjoint(names)
 
 
 def share_cut_alike(lines: list[str], separator: str) -> float:
