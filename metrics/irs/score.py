@@ -99,7 +99,8 @@ class InformationRetention(Metric):
         Gives each such row's cosine, and the summed cosines of every original with every output.
         """
         found = np.zeros(0)
-        original_sum = normalized_sum = np.zeros(1)  # of unit vectors, so their product is that sum
+        # Embeddings have length 1, so the dot product of their sums adds up all pairs' cosines.
+        original_sum = normalized_sum = np.zeros(1)
         while (needed := rows_needed(found, len(self._rows), self.options.irs_error)) > len(found):
             rows = self._rows[len(found) : needed]
             new = np.zeros(len(rows))
@@ -112,9 +113,9 @@ class InformationRetention(Metric):
 
 
 def _floor(sum_over_all_pairs: float, row_cosines: np.ndarray, copies: np.ndarray) -> float:
-    """The mean over all pairs of an original and an output, less the pairs of one text.
+    """The mean cosine of an original and an output that come from two different texts.
 
-    `copies` says for each row how many rows have its text, and so how many such pairs it is in.
+    `copies` says for each row how many rows have its text, and so how many pairs to leave out.
     """
     other_pairs = len(copies) ** 2 - int(copies.sum())
     return (sum_over_all_pairs - fsum(copies * row_cosines)) / other_pairs

@@ -3,6 +3,9 @@
 Steps that need no context are joined into one `Rewriter`, which handles each distinct word once.
 From the first step that needs whole texts on, the steps run one after the other on all texts.
 The runner remembers what each step made, so a step that several pipelines share runs once.
+
+A chunk is what stands between two spaces: "cats," is a chunk, and "cats" is its word. A stage is a
+function that normalizes a list of strings, which can be words, chunks or whole texts.
 """
 
 from collections.abc import Iterator
@@ -101,7 +104,7 @@ class Runner:
         return self._block_rewriters[steps].rewrite(texts)
 
     def _new_rewriter(self, steps: Steps) -> Rewriter:
-        """Given `of_words`, it maps the corpus's words, which are far fewer than its chunks."""
+        """If it can, it gets a stage for single words, as there are fewer words than chunks."""
         stage = self._stage(steps)
         rule = self.tokenizer.rule
         has_punctuation_tokens = rule == "exact"
@@ -109,7 +112,7 @@ class Runner:
         if isinstance(stage, WordStage) and not has_punctuation_tokens:
             of_words = stage.of_words  # a single tool, which is asked for the words directly
         elif not callable(rule) and all(step.by_word for step in steps):
-            of_words = stage  # a word is a piece of text too, and the stage finds it there
+            of_words = stage  # every step works word by word, so single words can go in
         return Rewriter(stage, self.tokenizer, of_words)
 
     def _stage(self, steps: Steps) -> Stage:

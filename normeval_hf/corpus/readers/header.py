@@ -1,7 +1,7 @@
 """Where a table starts, and whether its first row names the columns.
 
 `find_start` looks no further than the first few rows that are as full as the table's usual row.
-The first of these rules that fits decides:
+Unless the user says that there is no header, the first of these rules that fits decides:
 
 1. A row with a known name, such as "text" or "label", is the header.
 2. A full row after an empty one is guessed to be the header, if it is unlike the cells under it.
@@ -114,7 +114,7 @@ def _full_rows(head: list[Row], top: list[int]) -> list[int]:
 
 
 def _first_row_of_data(head: list[Row], first_full: int) -> int:
-    """A row directly above that has all the table's separators only lacks a value."""
+    """Rows just above it with the same number of cells are data in which a value is missing."""
     first = first_full
     while first > 0 and filled(head[first - 1]) and len(head[first - 1]) == len(head[first_full]):
         first -= 1
