@@ -6,7 +6,7 @@ import numpy as np
 
 from normeval_hf.core.significance import pseudo_values
 from normeval_hf.text.lexicon import stable_hash
-from normeval_hf.text.packing import first_of, pack
+from normeval_hf.text.packing import first_of
 from normeval_hf.text.rows import Rows
 
 BLOCKS = 40
@@ -48,8 +48,8 @@ def by_rows(accuracy: float, gold: Rows, output: Rows, hashes: np.ndarray) -> np
 
     A row's hits are the gold lemmas that its output has, in whatever order.
     """
-    gold_cells, gold_counts = _word_counts_by_row(gold)
-    output_cells, output_counts = _word_counts_by_row(output)
+    gold_cells, gold_counts = gold.counts_by_row()
+    output_cells, output_counts = output.counts_by_row()
     shared_cells, in_gold, in_output = np.intersect1d(
         gold_cells, output_cells, assume_unique=True, return_indices=True
     )
@@ -59,12 +59,6 @@ def by_rows(accuracy: float, gold: Rows, output: Rows, hashes: np.ndarray) -> np
     words = np.bincount(block_of_row, gold.lengths, BLOCKS)
     without_each = (hits.sum() - hits) / np.maximum(words.sum() - words, 1)
     return pseudo_values(accuracy, without_each)
-
-
-def _word_counts_by_row(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct cells, each a packed pair of row number and word id, and their counts."""
-    row_numbers = np.repeat(np.arange(len(rows)), rows.lengths)
-    return np.unique(pack(row_numbers, rows.ids), return_counts=True)
 
 
 def _equal_pairs(ids: np.ndarray) -> float:

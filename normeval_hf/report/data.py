@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from normeval_hf.advice.comparisons import ORIGINAL
 from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
@@ -90,6 +91,11 @@ class Layout(Struct, frozen=True):
     max_anld: float
     roles: dict[Role, Column]
     baseline: str | None = None
+
+    @property
+    def against(self) -> str:
+        """What the changes are measured from."""
+        return self.baseline or ORIGINAL
 
 
 class Measure(Struct, frozen=True):

@@ -18,7 +18,7 @@ from normeval_hf.text.boundaries import check_words
 from normeval_hf.text.forms import WordForms
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.mapped import MappedTexts
-from normeval_hf.text.packing import first_of, pack, second_of
+from normeval_hf.text.packing import first_of, second_of
 from normeval_hf.text.scripts import check_script
 from normeval_hf.text.tokenized import TokenizedTexts
 from normeval_hf.text.words import Tokenizer
@@ -75,9 +75,7 @@ class Original(TokenizedTexts):
         labels = self.corpus.labels.codes[rows]
         keys = np.column_stack([self.row_hashes[rows], labels])
         _, distinct = np.unique(keys, axis=0, return_index=True)
-        words = self.words_at(rows).take(distinct)
-        row_of_word = np.repeat(np.arange(len(distinct)), words.lengths)
-        pairs = np.unique(pack(row_of_word, words.ids))
+        pairs, _ = self.words_at(rows).take(distinct).counts_by_row()
         return LabelledWords(labels[distinct], row=first_of(pairs), word=second_of(pairs))
 
     @cached_property

@@ -8,6 +8,8 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from normeval_hf.text.packing import pack
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -46,6 +48,11 @@ class Rows:
     def counts(self, weights: np.ndarray, size: int) -> np.ndarray:
         """How often each id occurs, if each row occurs as often as its weight says."""
         return np.bincount(self.ids, weights.repeat(self.lengths), size).astype(np.int64)
+
+    def counts_by_row(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct pairs of row number and id, packed, and how often each occurs."""
+        row_numbers = np.repeat(np.arange(len(self)), self.lengths)
+        return np.unique(pack(row_numbers, self.ids), return_counts=True)
 
     def take(self, rows: np.ndarray) -> "Rows":
         taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(rows)

@@ -17,6 +17,7 @@ from normeval_hf.corpus.readers.conllu import Treebank
 from normeval_hf.corpus.readers.decoding import is_packed, open_text, suffix_of
 from normeval_hf.corpus.readers.delimited import Delimited
 from normeval_hf.corpus.readers.grid import HEAD_ROWS
+from normeval_hf.corpus.readers.header import MOST_NAME_WORDS
 from normeval_hf.corpus.readers.json_rows import JsonRows
 from normeval_hf.corpus.readers.lines import FastText, Lines, is_fasttext
 from normeval_hf.corpus.readers.table_file import TableFile
@@ -33,7 +34,6 @@ _UNREAD_SUFFIXES = (
 )  # fmt: skip
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*').fullmatch
 _LEAST_WORD_LINES = 20
-_MOST_NAME_WORDS = 6
 _SUFFIX_BY_START = {
     rb'\s*(\{\s*"|\[\s*[{"])': ".json",
     rb"# (newdoc|sent_id|text =|global)": ".conllu",
@@ -131,7 +131,7 @@ def _shows_columns(rows: list[str], separator: str, known_names: set[str]) -> bo
         return False
     share = dialect.share_cut_alike(rows, separator)
     # A document can have "text" between two commas, but its other parts are sentences.
-    is_short = all(len(cell.split()) <= _MOST_NAME_WORDS for cell in rows[0].split(separator))
+    is_short = all(len(cell.split()) <= MOST_NAME_WORDS for cell in rows[0].split(separator))
     if is_short and dialect.names_columns(rows[0], separator, known_names):
         return share > 0.5
     mark = re.escape(separator)

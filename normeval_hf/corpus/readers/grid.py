@@ -23,6 +23,11 @@ def head_of(rows: Iterable[Row], hints: Hints) -> list[Row]:
     return list(islice(rows, HEAD_ROWS + int(hints.header or 0)))
 
 
+def padded(row: Row, width: int) -> Row:
+    """Cut to that width, or filled up with empty cells."""
+    return (*row[:width], *[""] * (width - len(row)))
+
+
 class Grid:
     def __init__(self, head: list[Row], source: str, hints: Hints) -> None:
         self._source, self._head = source, head
@@ -68,7 +73,7 @@ class Grid:
             )
         if len(row) < self.width and filled(row):
             self._short_rows.append(number)
-        return [*row[: self.width], *[""] * (self.width - len(row))]
+        return padded(row, self.width)
 
     def notices(self) -> list[str]:
         notices, start, source = [], self._start, self._source

@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from normeval_hf.corpus.headings import key
 
 Row = Sequence[str]
+MOST_NAME_WORDS = 6  # in the name of a column
 _MOST_TITLE_ROWS = 20
 _MOST_FULL_TITLE_ROWS = 3  # such as "Exported,March" above a table of two columns
 _NUMBER = re.compile(r"[-+]?[\d.,]+").fullmatch
@@ -60,7 +61,7 @@ class Column:
         if self.has_numbers or self.has_classes:
             return True
         words = len(cell.split())
-        if not self.cells or cell[-1] in _SENTENCE_ENDS or words > 6:
+        if not self.cells or cell[-1] in _SENTENCE_ENDS or words > MOST_NAME_WORDS:
             return False
         most = 0.8 * len(self.cells)
         longer = sum(len(other.split()) > words for other in self.cells)

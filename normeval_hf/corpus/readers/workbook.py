@@ -15,8 +15,8 @@ from normeval_hf.core.errors import InputError, cause
 from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus.headings import key, known_names
 from normeval_hf.corpus.labels import label_name
-from normeval_hf.corpus.readers.grid import Grid, head_of, without_empty_end
-from normeval_hf.corpus.readers.header import Row, filled
+from normeval_hf.corpus.readers.grid import Grid, head_of, padded, without_empty_end
+from normeval_hf.corpus.readers.header import filled
 from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, check_size
 from normeval_hf.corpus.reading import Format, Hints
 
@@ -44,8 +44,9 @@ class Workbook(TableFile):
                 f"{path.name} was written by a program that does not compute formulas, so their "
                 "cells may read as empty or 0. If you need them, open and save it in a spreadsheet."
             )
+        # A sheet leaves out the empty cells that end a row. Notes beside the table are not read.
         width = max(map(len, head), default=0)
-        self._grid = Grid([_padded(row, width) for row in head], path.name, hints)
+        self._grid = Grid([padded(row, width) for row in head], path.name, hints)
         self.format = Format(
             "an Excel workbook", sheet=self._sheet.title, header=self._grid.header_row
         )
@@ -61,7 +62,7 @@ class Workbook(TableFile):
                     return
                 rows_read, cells_read = rows_read + len(values), cells_read + sum(map(len, values))
                 check_size(self.path, width, rows_read, cells_read)
-                texts = [_padded(_as_texts(row), width) for row in values]
+                texts = [padded(_as_texts(row), width) for row in values]
                 yield Block(self._grid.table(texts), values)
 
     def _joined(self, tables: list[pa.Table]) -> pa.Table:
@@ -150,11 +151,6 @@ def _as_texts(values: Iterable[Any]) -> list[str]:
     from openpyxl.utils.escape import unescape
 
     return [unescape(cell) if isinstance(cell, str) else label_name(cell) or "" for cell in values]
-
-
-def _padded(row: Row, width: int) -> Row:
-    """A sheet leaves out the empty cells that end a row. Notes beside the table are not read."""
-    return (*row[:width], *[""] * (width - len(row)))
 
 
 def _choose(sheets: dict[str, Any], hints: Hints, path: Path) -> str:

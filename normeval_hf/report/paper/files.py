@@ -86,8 +86,7 @@ def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]
     if others:
         caption = f"Scores{where}."
         if data.layout.task:
-            against = data.layout.baseline or "the original text"
-            caption += f" The change is in {data.layout.measure}, against {against}."
+            caption += f" The change is in {data.layout.measure}, against {data.layout.against}."
         grid = tables.metric_table(data, others, "", brief=True)
         yield "scores", tables.without(grid, "gate", "verdict"), caption
     for metric in gold:

@@ -65,7 +65,7 @@ def _comparisons(data: Summary) -> Iterator[str]:
         has_control = any(result.control for result in data.results.values())
         yield (
             f"Verdicts rest on the change in {escape(str(layout.measure))} against "
-            f"{escape(layout.baseline or 'the original text')}, with $p$-values adjusted by {_HOLM}"
+            f"{escape(layout.against)}, with $p$-values adjusted by {_HOLM}"
             + (", but for those of controls." if has_control else ".")
         )
     if any(result.curve for result in data.results.values()):

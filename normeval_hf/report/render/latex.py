@@ -96,8 +96,7 @@ def study_table(study: study_tables.Summaries) -> str:
     comparisons = []
     for name, data in study.items():
         _, measure = study_tables.change_key(data)
-        baseline = data.layout.baseline or "the original text"
-        comparisons.append(f"{name}: {measure} against {baseline}")
+        comparisons.append(f"{name}: {measure} against {data.layout.against}")
     caption = f"Change in each corpus's measure ({'; '.join(comparisons)})."
     return table(study_tables.changes(study, worded=False), caption, "tab:study")
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from normeval_hf.core.values import Value
 from normeval_hf.report.data import Summary
@@ -62,7 +62,6 @@ class Series(NamedTuple):
 @dataclass(frozen=True)
 class Plot:
     key: str
-    kind: Literal["points", "intervals", "lines"]
     title: str
     caption: str
     x: Scale
@@ -111,7 +110,7 @@ def _forest(key: str, title: str, measure: str, margin: float, series: list[Seri
         f"With 95% intervals; further right is better. Within the shaded ±{margin:g}, a "
         "change does not matter."
     )
-    return Plot(key, "intervals", title, caption, x, None, series, band=(-margin, margin))
+    return Plot(key, title, caption, x, None, series, band=(-margin, margin))
 
 
 def _changes(data: Summary) -> Plot | None:
@@ -174,7 +173,7 @@ def _curve(data: Summary) -> Plot | None:
     change = data.layout.roles["curve"].heading
     y = Scale.around([0, *_interval_ends(series)], change)
     caption = "With 95% intervals, on the same test rows. It says nothing of larger sizes."
-    return Plot("curve", "lines", f"{change} as the training set grows", caption, x, y, series)
+    return Plot("curve", f"{change} as the training set grows", caption, x, y, series)
 
 
 def _trade_off(data: Summary) -> Plot | None:
@@ -198,4 +197,4 @@ def _trade_off(data: Summary) -> Plot | None:
     caption = (
         f"Higher compresses more. The shaded side fails the gate, {cost.heading} above {gate:g}."
     )
-    return Plot("trade-off", "points", title, caption, x, y, series, band=(gate, x.high))
+    return Plot("trade-off", title, caption, x, y, series, band=(gate, x.high))

@@ -162,8 +162,6 @@ class _Drawing:
         y = partial(self.y, scale=scale)
         for start, end in pairwise(series.points):
             self.line(self.x(start.x), y(start.y), self.x(end.x), y(end.y), _stroke(series, 1.6))
-        if not _has_markers(series):
-            return
         for point in series.points:
             x = self.x(point.x)
             self.marker(x, y(point.y), series.style)
@@ -173,19 +171,8 @@ class _Drawing:
 
     def legend(self) -> None:
         for series in self._plot.series:
-            middle = self.top + 8
-            if _has_markers(series):
-                self.marker(9, middle, series.style)
-            else:
-                self.line("1", middle, "18", middle, _stroke(series, 2.5))
+            self.marker(9, self.top + 8, series.style)
             self.name(series.name, 24)
-
-
-def _has_markers(series: Series) -> bool:
-    """A lone point has a marker, as have a few points with intervals. The rest are bare lines."""
-    if len(series.points) == 1:
-        return True
-    return 1 < len(series.points) < 7 and series.points[0].interval is not None
 
 
 def _stroke(series: Series, width: float) -> str:
