@@ -6,7 +6,12 @@ from msgspec import Struct
 
 Settings = dict[str, object]  # for the signature, which leaves out a None
 Grouping = Literal["given", "near-duplicates", "duplicates"]
-_FEATURE_NAMES = {"tfidf": "TF-IDF", "char": "character n-grams", "embeddings": "embeddings"}
+_FEATURE_NAMES = {
+    "tfidf": "TF-IDF",
+    "tfidf+char": "TF-IDF of words and character n-grams",
+    "char": "character n-grams",
+    "embeddings": "embeddings",
+}
 
 
 class Encoder(Struct, frozen=True):
