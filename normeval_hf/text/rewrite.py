@@ -68,6 +68,23 @@ class Rewriter:
         self._chunks.update(zip(new, rewritten, strict=True))
         return list(map(self._chunks.__getitem__, chunks))
 
+    def rewrite_few(self, texts: list[str]) -> list[str]:
+        """As `rewrite`, without Arrow, whose calls cost far more than a few texts do."""
+        if callable(self._tokenizer.rule):
+            return self._stage(texts)
+        return list(map(self._text, texts))
+
+    def _text(self, text: str) -> str:
+        chunks = text.split(" ")
+        try:
+            rewritten = list(map(self._chunks.__getitem__, chunks))
+        except KeyError:
+            rewritten = self.of_chunks(chunks)
+        if self._tokenizer.in_place and "" in chunks:  # which stands for a double space
+            pairs = zip(chunks, rewritten, strict=True)
+            return " ".join(new for old, new in pairs if new or not old)
+        return " ".join(filter(None, rewritten))
+
     def rewrite(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
         batches = (texts[start:stop].combine_chunks() for start, stop in batch_bounds(texts))
         return pa.chunked_array(map(self._batch, batches), pa.large_string())
