@@ -18,6 +18,7 @@ _HOMES = {
     "normalize": "normalizers.apply",
     "study": "studies",
     "trainer_metrics": "hf.trainer",
+    "words": "text.words",
 }
 __all__ = list(_HOMES)
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from normeval_hf.report.study import Study as Study
     from normeval_hf.shipping.transformer import Normalizer as Normalizer
     from normeval_hf.studies import study as study
+    from normeval_hf.text.words import words as words
 
 
 def __getattr__(name: str) -> Any:

@@ -52,9 +52,14 @@ def compare(
             pipelines = chooser.pipelines(requests)
             panel = Panel(Original(opened, options), metrics)
             check_some_metric_runs(panel)
-        run = panel.score_all(chooser.completed(pipelines, not requests, panel.inputs_used))
+        pipelines = chooser.completed(pipelines, not requests, panel.inputs_used)
+        # Character n-grams are tried last, at about the cost of one more normalizer.
+        last_share = 1 / (len(pipelines) + 2) if panel.tries_characters else 0
+        with part(1 - last_share):
+            run = panel.score_all(pipelines)
+        with part(last_share):
+            report = assemble(panel, run)
 
-    report = assemble(panel, run)
     if run.interrupted:
         raise Interrupted(report)
     return report

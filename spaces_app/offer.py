@@ -9,7 +9,7 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.core.language_tags import NAMES
 from normeval_hf.corpus.named.loading import builder_class
 from normeval_hf.languages.stop_words import stop_words
-from normeval_hf.normalizers.choose import REPAIRED, defaults
+from normeval_hf.normalizers.choose import BUILT_IN_STEMMERS, defaults
 from normeval_hf.scoring import metric
 
 _FIRST = {"bn": "Bangla", "en": "English"}
@@ -39,7 +39,7 @@ def tools(language: str) -> list[str]:
 
 def normalizers(language: str) -> list[str]:
     offered = tools(language)
-    return [*offered, *(f"{name}+repair" for name in REPAIRED if name in offered)]
+    return [*offered, *(f"{name}+repair" for name in BUILT_IN_STEMMERS if name in offered)]
 
 
 @cache

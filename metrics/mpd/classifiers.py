@@ -81,13 +81,19 @@ def is_fitted(spec: Any) -> bool:
     return not isinstance(spec, str) and hasattr(spec, "classes_")
 
 
+def parts_of(model: Any) -> list[Any]:
+    """The model and every estimator inside it, at any depth."""
+    if isinstance(model, type) or not hasattr(model, "get_params"):
+        return [model]
+    return [model, *model.get_params(deep=True).values()]
+
+
 def reads_text(classifier: Any) -> bool:
-    """A fine-tuned model, or a pipeline that starts with its own vectorizer or normalizer."""
-    if type(classifier).__name__ == "Pipeline":
-        return reads_text(classifier.steps[0][1])
-    is_vectorizer = hasattr(classifier, "build_analyzer")
-    is_normalizer = hasattr(classifier, "as_steps")
-    return is_vectorizer or is_normalizer or isinstance(classifier, FineTuned)
+    """A fine-tuned model, or one with a vectorizer or a normalizer anywhere in it."""
+    if isinstance(classifier, FineTuned):
+        return True
+    parts = parts_of(classifier)
+    return any(hasattr(part, "build_analyzer") or hasattr(part, "as_steps") for part in parts)
 
 
 def record_of(key: str, classifier: Any, counts: bool) -> Classifier:

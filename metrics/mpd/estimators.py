@@ -5,17 +5,17 @@ from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_matrix, issparse
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils import get_tags
 
 from normeval_hf.core.errors import InputError, cause
 
-from .classifiers import Named, reads_text
+from .classifiers import LOOSE_TOLERANCE, Named, reads_text
 from .features import Sample
 from .finetune import FineTuned
 
@@ -31,7 +31,7 @@ def built(named: Named) -> Any:
 
         return RandomForestClassifier(random_state=named.seed)
     if named.loose:
-        return LinearSVC(dual=True, tol=0.1, random_state=named.seed)
+        return LinearSVC(dual=True, tol=LOOSE_TOLERANCE, random_state=named.seed)
     kinds = {"linear_svm": LinearSVC, "lr": LogisticRegression, "svm": SVC}
     if named.name in kinds:
         return kinds[named.name](random_state=named.seed)
@@ -67,7 +67,8 @@ def fit_predict(estimator: Any, train: Any, labels: np.ndarray, test: Any) -> np
         return np.full(np.shape(test)[0], majority_class)
     estimator = built(estimator) if isinstance(estimator, Named) else clone(estimator)
     if not isinstance(train, list):
-        train, test = _as_accepted(estimator, train, test)
+        if adapter := adapter_for(estimator, is_sparse=issparse(train)):
+            train, test = adapter.fit_transform(train), adapter.transform(test)
         if _plain_svm(estimator) and issparse(train) and train.shape[0] <= _KERNEL_ROWS:
             return _svm_on_kernel(estimator, train, labels, test)
     with nullcontext() if _is_thread_safe(estimator) else _shared_randomness:
@@ -81,15 +82,14 @@ def _is_emptied(train: Any) -> bool:
     return train.shape[1] == 0
 
 
-def _as_accepted(estimator: Any, train: Any, test: Any) -> tuple[Any, Any]:
-    """The matrices made dense, or free of negative numbers, if the estimator needs that."""
+def adapter_for(estimator: Any, is_sparse: bool) -> Any:
+    """A step that makes TF-IDF dense, or embeddings positive, if the estimator needs that."""
     accepts = get_tags(estimator).input_tags
-    if issparse(train) and not accepts.sparse:
-        return train.toarray(), test.toarray()
-    if accepts.positive_only and train.min() < 0:
-        scaler = MinMaxScaler(clip=True).fit(train)
-        return scaler.transform(train), scaler.transform(test)
-    return train, test
+    if is_sparse and not accepts.sparse:
+        return FunctionTransformer(csr_matrix.toarray, feature_names_out="one-to-one")
+    if not is_sparse and accepts.positive_only:
+        return MinMaxScaler(clip=True)
+    return None
 
 
 def _is_thread_safe(estimator: Any) -> bool:

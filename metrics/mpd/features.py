@@ -1,38 +1,80 @@
 """What the classifiers see. Words are counted once; each fold only reweights the counts."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 
 from normeval_hf.core.names import fingerprint
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.rows import Rows
 
-CHARACTER_NGRAMS = (3, 5)
+# As scikit-learn's vectorizers take them.
+CHARACTER_NGRAMS = {"analyzer": "char_wb", "ngram_range": (3, 5)}
 # Most n-grams occur in one row only, and so many columns drown naive Bayes in its own smoothing.
 CHARACTER_LEAST_ROWS = 2
+BLOCK_WEIGHT = 1 / math.sqrt(2)  # so that a row of two blocks has length 1 too
 
 
-def count_matrix(rows: Rows, lexicon: Lexicon, characters: bool = False) -> csr_matrix:
-    """Rows × terms, with the columns in the order that scikit-learn's vectorizers give."""
-    words = np.flatnonzero(np.bincount(rows.ids, minlength=len(lexicon)))
-    words = words[np.argsort(lexicon.ranks()[words])]
+class Counts(NamedTuple):
+    matrix: csr_matrix  # rows × terms, in the order that scikit-learn's vectorizers give
+    least_rows: int = 1  # training rows that a term needs
+
+    def vectors(self, train: np.ndarray, test: np.ndarray) -> tuple[csr_matrix, csr_matrix]:
+        """TF-IDF whose vocabulary and weights come from the training rows alone."""
+        train_rows = self.matrix[train]
+        rows_with = np.bincount(train_rows.indices, minlength=train_rows.shape[1])
+        terms = np.flatnonzero(rows_with >= self.least_rows)
+        weights = idf(len(train), rows_with[terms])
+        return tf_idf(train_rows[:, terms], weights), tf_idf(self.matrix[test][:, terms], weights)
+
+
+def count_matrix(rows: Rows, lexicon: Lexicon) -> csr_matrix:
+    """Rows × words."""
+    words = _used_words(rows, lexicon)
     column = np.zeros(len(lexicon), np.int32)
     column[words] = np.arange(len(words))
-    # A cell of 1 for each occurrence; `sum_duplicates` adds them up, in place.
-    occurrences = (np.ones(len(rows.ids)), column[rows.ids], rows.offsets.copy())
-    counts = csr_matrix(occurrences, (len(rows), len(words)))
-    if characters and len(words):
-        from sklearn.feature_extraction.text import CountVectorizer
+    return _counted(Rows(column[rows.ids], rows.offsets), len(words))
 
-        ngrams = CountVectorizer(analyzer="char_wb", ngram_range=CHARACTER_NGRAMS, lowercase=False)
-        # Each distinct word is cut into n-grams once: (rows × words) @ (words × n-grams).
-        counts = counts @ ngrams.fit_transform(lexicon.spell(words))
+
+def ngrams_of_words(rows: Rows, lexicon: Lexicon) -> Counts:
+    return _ngrams(count_matrix(rows, lexicon), lexicon.spell(_used_words(rows, lexicon)))
+
+
+def ngrams_of_texts(texts: list[str], fold: Callable[[str], str]) -> Counts:
+    """With the punctuation that touches a word, which often tells of a label."""
+    numbers: dict[str, int] = {}
+    chunks = [
+        [numbers.setdefault(chunk, len(numbers)) for chunk in fold(text).split()] for text in texts
+    ]
+    return _ngrams(_counted(Rows.of_lists(chunks), len(numbers)), list(numbers))
+
+
+def _used_words(rows: Rows, lexicon: Lexicon) -> np.ndarray:
+    words = np.flatnonzero(np.bincount(rows.ids, minlength=len(lexicon)))
+    return words[np.argsort(lexicon.ranks()[words])]
+
+
+def _counted(rows: Rows, columns: int) -> csr_matrix:
+    # A cell of 1 for each occurrence; `sum_duplicates` adds them up, in place.
+    occurrences = (np.ones(len(rows.ids)), rows.ids, rows.offsets.copy())
+    counts = csr_matrix(occurrences, (len(rows), columns))
     counts.sum_duplicates()
     return counts
+
+
+def _ngrams(counts: csr_matrix, words: list[str]) -> Counts:
+    """Each distinct word is cut into n-grams once: (rows × words) @ (words × n-grams)."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    if words:
+        counts = counts @ CountVectorizer(**CHARACTER_NGRAMS, lowercase=False).fit_transform(words)
+        counts.sum_duplicates()
+    return Counts(counts, CHARACTER_LEAST_ROWS)
 
 
 def tf_idf(counts: csr_matrix, weights: np.ndarray) -> csr_matrix:
@@ -53,27 +95,26 @@ def idf(rows: int, rows_with: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Sample:
-    features: Any  # counts or vectors, or None if every classifier reads the texts
+    """It has blocks of counts, or embeddings, or neither if every classifier reads the texts."""
+
+    blocks: list[Counts]
+    embeddings: np.ndarray | None
     texts: list[str] | None
     labels: np.ndarray
-    least_rows: int  # training rows that a term needs
 
     @cached_property
     def fingerprint(self) -> str:
-        arrays = [self.features]
-        if isinstance(self.features, csr_matrix):
-            arrays = [self.features.data, self.features.indices, self.features.indptr]
-        return fingerprint(*arrays, self.texts, self.labels, self.least_rows)
+        parts: list[Any] = [self.embeddings, self.texts, self.labels]
+        for matrix, least_rows in self.blocks:
+            parts += [matrix.data, matrix.indices, matrix.indptr, least_rows]
+        return fingerprint(*parts)
 
     def vectors(self, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
-        """For counts, TF-IDF whose vocabulary and weights come from the training rows alone."""
-        if self.features is None:
+        if self.embeddings is not None:
+            return self.embeddings[train], self.embeddings[test]
+        if not self.blocks:
             return None, None
-        train_rows = self.features[train]
-        test_rows = self.features[test]
-        if not isinstance(self.features, csr_matrix):
-            return train_rows, test_rows
-        rows_with = np.bincount(train_rows.indices, minlength=train_rows.shape[1])
-        terms = np.flatnonzero(rows_with >= self.least_rows)
-        weights = idf(len(train), rows_with[terms])
-        return tf_idf(train_rows[:, terms], weights), tf_idf(test_rows[:, terms], weights)
+        if len(self.blocks) == 1:
+            return self.blocks[0].vectors(train, test)
+        of_train, of_test = zip(*(block.vectors(train, test) for block in self.blocks), strict=True)
+        return hstack(of_train, "csr") * BLOCK_WEIGHT, hstack(of_test, "csr") * BLOCK_WEIGHT

@@ -1,5 +1,6 @@
 """MPD for classifiers that are trained afresh: the same rows, folds and models for every side."""
 
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +11,7 @@ from normeval_hf.core.errors import InputError, NotApplicable, counted
 from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.records import Training
+from normeval_hf.core.significance import Test
 from normeval_hf.corpus.labels import Labels
 from normeval_hf.scoring.metric import Listing
 from normeval_hf.scoring.original import Original
@@ -19,11 +21,12 @@ from normeval_hf.text.tokenized import Tokenized
 from . import curve
 from .classifiers import is_fitted, named_classifiers, reads_text, record_of
 from .experiment import LabelledRows, Outcome
-from .features import CHARACTER_LEAST_ROWS, Sample, count_matrix
+from .features import Counts, Sample, count_matrix, ngrams_of_texts, ngrams_of_words
 from .finetune import FineTuned
 from .fitting import Fit, predict
 from .measures import TITLES
-from .splits import Split, cross_validation, held_out
+from .shredding import shredding_notices
+from .splits import Split, Splits, cross_validation, held_out
 
 _LARGE = 5000  # rows from which the default SVM's tolerance is worth loosening
 _FAR_BEHIND = 0.05
@@ -53,6 +56,7 @@ class Retrained:
 
         has_test_set = len(rows.test_set) > 0
         self._has_defaults = "classifiers" not in options.named and not options.protocol
+        self.tries_characters = self._has_defaults and "representation" not in options.named
         loose = self._has_defaults and len(self.rows) >= _LARGE and not has_test_set
         self._classifiers = named_classifiers(options, loose)
         self.parts = list(self._classifiers)
@@ -73,20 +77,34 @@ class Retrained:
         self._outcomes: dict[str, Outcome] = {}
 
     def run(self, pair: Pair | None, training_rows: int | None = None) -> Outcome:
+        return self._run(pair, self._representation, self._splits, training_rows)
+
+    def run_with_characters(self, pair: Pair | None) -> tuple[Outcome, Test]:
+        """On only the first splits, and so with a test of its own."""
+        splits = self._splits.first_few()
+        return self._run(pair, "tfidf+char", splits), splits.test
+
+    def _run(
+        self,
+        pair: Pair | None,
+        representation: str | None,
+        plan: Splits,
+        training_rows: int | None = None,
+    ) -> Outcome:
         side = pair.normalized if pair else self._original
-        splits = self._splits.train_and_test(self._training_order(side))
+        splits = plan.train_and_test(self._training_order(side, representation))
         if training_rows:
             splits = self._smaller(splits, training_rows)
 
         share = _SHARE_OF_REFITTING if pair and pair.was_fitted_here else 0
         with progress.part(share):
             if pair and pair.was_fitted_here:
-                fits = [
-                    Fit(self._sample(pair.trained_on(self.rows[train])), train, test)
-                    for train, test in progress.track(splits, "preparing folds", len(splits))
-                ]
+                fits = []
+                for train, test in progress.track(splits, "preparing folds", len(splits)):
+                    refitted = pair.trained_on(self.rows[train])
+                    fits.append(Fit(self._sample(refitted, representation), train, test))
             else:
-                sample = self._sample(side)
+                sample = self._sample(side, representation)
                 fits = [Fit(sample, train, test) for train, test in splits]
 
         saw = fingerprint(side.row_hashes, [fit.key for fit in fits])
@@ -94,7 +112,7 @@ class Retrained:
             with progress.part(1 - share):
                 predicted = predict(fits, self._classifiers, self._options)
             true = [self._labels[fit.test] for fit in fits]
-            scores = {name: self._splits.scores(true, predicted[name]) for name in predicted}
+            scores = {name: plan.scores(true, predicted[name]) for name in predicted}
             self._outcomes[saw] = Outcome(scores, saw)
         return self._outcomes[saw]
 
@@ -106,24 +124,35 @@ class Retrained:
             for fold, (train, test) in enumerate(first_repeat)
         ]
 
-    def _sample(self, side: Tokenized) -> Sample:
-        by_characters = self._options.representation == "char"
-        features = None
-        if self._representation == "embeddings":
-            features = self._original.embedder.embed(side.texts_at(self.rows))
-        elif self._representation:
-            features = count_matrix(side.words_at(self.rows), side.lexicon, by_characters)
+    def _sample(self, side: Tokenized, representation: str | None) -> Sample:
+        blocks = []
+        embeddings = None
+        if representation == "embeddings":
+            embeddings = self._original.embedder.embed(side.texts_at(self.rows))
+        elif representation == "char":
+            blocks.append(ngrams_of_words(side.words_at(self.rows), side.lexicon))
+        elif representation:
+            blocks.append(Counts(count_matrix(side.words_at(self.rows), side.lexicon)))
+        if representation == "tfidf+char":
+            blocks.append(self._original_ngrams)
         texts = side.texts_at(self.rows) if self._text_readers else None
-        return Sample(features, texts, self._labels, CHARACTER_LEAST_ROWS if by_characters else 1)
+        return Sample(blocks, embeddings, texts, self._labels)
 
-    def _training_order(self, side: Tokenized) -> np.ndarray:
+    @cached_property
+    def _original_ngrams(self) -> Counts:
+        original = self._original
+        return ngrams_of_texts(original.texts_at(self.rows), original.lexicon.tokenizer.fold)
+
+    def _training_order(self, side: Tokenized, representation: str | None) -> np.ndarray:
         """By content, so that shuffling the corpus moves no score."""
         if self._options.protocol == "paper":
             return np.arange(len(self.rows))
         keys = [side.row_hashes[self.rows], self._labels, self._hashes]
-        if self._text_readers or self._representation == "embeddings":  # which see more than words
-            texts = np.array(side.texts_at(self.rows), object)
-            keys.insert(0, np.unique(texts, return_inverse=True)[1])
+        # These see more than the words.
+        if self._text_readers or representation == "embeddings":
+            keys.insert(0, _ranks(side.texts_at(self.rows)))
+        if representation == "tfidf+char":
+            keys.insert(0, _ranks(self._original.texts_at(self.rows)))
         return np.lexsort(keys)
 
     def _mean_scores(self, outcome: Outcome) -> dict[str, float]:
@@ -159,8 +188,15 @@ class Retrained:
             libraries={name: version(name) for name in libraries},
         )
 
+    @cached_property
+    def _shredding(self) -> list[str]:
+        notices = []
+        for name in self._text_readers:
+            notices += shredding_notices(name, self._classifiers[name], self._original)
+        return notices
+
     def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:
-        notices = list(self._splits.notices)
+        notices = [*self._splits.notices, *self._shredding]
         given = self._options.classifiers
         if any(map(is_fitted, given.values() if isinstance(given, dict) else given)):
             notices.append(
@@ -204,3 +240,7 @@ class Retrained:
         if self.curve_sizes:
             used.add("curve")
         return used
+
+
+def _ranks(texts: list[str]) -> np.ndarray:
+    return np.unique(np.array(texts, object), return_inverse=True)[1]

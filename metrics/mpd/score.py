@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cached_property, partial
 from math import fsum
 from typing import Any
@@ -50,8 +51,13 @@ class PerformanceDelta(Task):
         from .retrained import Retrained
 
         self._rows = LabelledRows.of(self.original)
-        kind = Retrained if self.options.model is None else Frozen
-        self._experiment: Experiment = kind(self.original, self._rows)
+        self._experiment: Experiment
+        if self.options.model is None:
+            self._experiment = self._retrained = Retrained(self.original, self._rows)
+            self.tries_characters = self._retrained.tries_characters
+        else:
+            self._experiment = Frozen(self.original, self._rows)
+        self._on_words: dict[Pair, Outcome] = {}
         self.precedence = self._experiment.precedence
         if self._experiment.curve_sizes:
             self.cost *= 1 + _CURVE_COST
@@ -69,6 +75,8 @@ class PerformanceDelta(Task):
         before = self._before
         with progress.part(1 / (1 + _CURVE_COST) if experiment.curve_sizes else 1):
             after = experiment.run(pair)
+        if self.tries_characters:
+            self._on_words[pair] = after
         effect = self._effect(before, after)
         notices = experiment.notices(pair, before, after)
         if self._rows.unlabelled:
@@ -102,6 +110,19 @@ class PerformanceDelta(Task):
             parts={name: effect_of([name]) for name in experiment.parts},
             blind=Blind.AT_CHANCE if at_chance else None,
         )
+
+    def with_characters(self, pair: Pair | None) -> dict[str, Effect]:
+        measure = self._retrained.measure
+        on_words = self._on_words[pair] if pair else self._before
+        with_ngrams, test = self._retrained.run_with_characters(pair)
+        effects = {}
+        for name in self._retrained.parts:
+            old = on_words.side(measure, [name])
+            new = with_ngrams.side(measure, [name])
+            splits_of_both = tuple(map(slice, new.scores.shape))
+            old = replace(old, scores=old.scores[splits_of_both])
+            effects[name] = Effect(TITLES[measure], old, new, test, mpd)
+        return effects
 
     def _has_learned(self, outcome: Outcome) -> bool:
         classifiers = self._experiment.counted(self._before)

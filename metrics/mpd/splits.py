@@ -1,7 +1,7 @@
 """Which rows train and which are tested, and the test that fits that."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,8 @@ from .grouping import groups_of
 Split = tuple[np.ndarray, np.ndarray]  # the training rows and the test rows
 _MOST_REPEATS = 5
 _ENOUGH_TESTED_ROWS = 15_000  # once so many rows are tested, a repeat adds little
+_FEW_TESTED_ROWS = 4000
+_FEWEST_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ class Splits:
     def training_rows(self) -> int:
         """Of the first split."""
         return int((self.tested_in[0] != 0).sum())
+
+    def first_few(self) -> "Splits":
+        """For costly features: the first repeat, or of a large corpus only some of its folds."""
+        if self.folds is None:
+            return self
+        first_repeat = self.tested_in[:1]
+        rows = first_repeat.size
+        count = max(_FEWEST_FOLDS, math.ceil(_FEW_TESTED_ROWS * self.per_repeat / rows))
+        test = partial(corrected_t, rows=rows, folds=self.per_repeat)
+        return replace(self, tested_in=np.where(first_repeat < count, first_repeat, -1), test=test)
 
     def train_and_test(self, order: np.ndarray) -> list[Split]:
         """`order` is the order in which training rows are shown, which some solvers feel."""

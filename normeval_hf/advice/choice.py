@@ -1,19 +1,17 @@
-"""Which normalizer to use, if any."""
+"""Which normalizer to use, if any. A user must ship something, so this does not wait for proof."""
 
-import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
-from normeval_hf.advice.verdict import Candidate
+from normeval_hf.advice.verdict import NEGATIONS, Candidate
 from normeval_hf.core.options import ALPHA
+from normeval_hf.core.significance import Estimate
 
 Decision = Literal["use", "leave", "undecided"]
+Certainty = Literal["shown", "likely"]
 _LEAST_COMPRESSION = 1.01
 _MUCH_GENTLER = 0.02  # in distortion
-# Standard errors that a difference, and an equivalence, must span to show four times in five.
-_TO_DIFFER = 2.8
-_TO_EQUAL = 2.5
 
 
 class Drawback(Enum):
@@ -28,23 +26,48 @@ class Drawback(Enum):
 @dataclass(frozen=True)
 class Choice:
     decision: Decision
-    tools: list[Candidate]  # neither controls nor the baseline
-    tested: list[Candidate]  # of those; the highest gain first
-    tied: list[Candidate] = field(default_factory=list)  # helpful, and not shown to trail the best
+    certainty: Certainty | None
+    candidates: list[Candidate]
+    tied: list[Candidate] = field(default_factory=list)  # worth using, and close to the best
     chosen: Candidate | None = None
     drawbacks: dict[Candidate, Drawback] = field(default_factory=dict)  # of the rest of the tied
 
 
-def choose(candidates: list[Candidate]) -> Choice:
-    tools = [tool for tool in candidates if not tool.control and tool.verdict != "baseline"]
-    tested = sorted((tool for tool in tools if tool.effect), key=lambda tool: -tool.gain)
-    helpful = [tool for tool in tested if tool.verdict == "helpful"]
-    if not helpful:
-        is_settled = bool(tools) and all(tool.verdict in ("neutral", "harmful") for tool in tools)
-        return Choice("leave" if is_settled else "undecided", tools, tested)
-    tied = [tool for tool in helpful if tool.p_against(helpful[0]) >= ALPHA]
+def tools_among(candidates: list[Candidate]) -> list[Candidate]:
+    return [tool for tool in candidates if not tool.control and tool.verdict != "baseline"]
+
+
+def measured_among(candidates: list[Candidate]) -> list[Candidate]:
+    """The tools whose change the task could see, the highest gain first."""
+    tools = [tool for tool in tools_among(candidates) if tool.effect and not tool.effect.blind]
+    return sorted(tools, key=lambda tool: -tool.gain)
+
+
+def is_worth_acting_on(size: float, change: Estimate, margin: float) -> bool:
+    """Whether a gain or a loss of this size stands out from the noise, and could matter."""
+    return size > 0 and size >= change.error and size >= margin / 2
+
+
+def could_gain(tool: Candidate, margin: float) -> bool:
+    _, highest = tool.tested.estimate.interval(0.90)
+    return highest > 0 and highest >= margin
+
+
+def choose(candidates: list[Candidate], margin: float) -> Choice:
+    measured = measured_among(candidates)
+    if not measured:
+        return Choice("undecided", None, candidates)
+    worth_using = [
+        tool for tool in measured if is_worth_acting_on(tool.gain, tool.tested.estimate, margin)
+    ]
+    if not worth_using:
+        all_measured = len(measured) == len(tools_among(candidates))
+        is_shown = all_measured and not any(could_gain(tool, margin) for tool in measured)
+        return Choice("leave", "shown" if is_shown else "likely", candidates)
+    tied = [tool for tool in worth_using if tool.p_against(worth_using[0]) >= ALPHA]
     chosen, drawbacks = _break_tie(tied)
-    return Choice("use", tools, tested, tied, chosen, drawbacks)
+    certainty: Certainty = "shown" if chosen.verdict == "helpful" else "likely"
+    return Choice("use", certainty, candidates, tied, chosen, drawbacks)
 
 
 def _break_tie(tied: list[Candidate]) -> tuple[Candidate, dict[Candidate, Drawback]]:
@@ -71,25 +94,8 @@ def _with_plain_twin_among(candidates: list[Candidate]) -> list[Candidate]:
     return [candidate for candidate in candidates if candidate.plain_twin in names]
 
 
-def growth_needed(tested: list[Candidate], margin: float) -> float | None:
-    """How many times the rows would settle it, if the changes are what they seem to be."""
-
-    def growth(tool: Candidate) -> float:
-        could_differ = tool.gain < 0 or tool.gain >= margin
-        error_to_differ = abs(tool.gain) / _TO_DIFFER if could_differ else 0
-        error_to_equal = (margin - abs(tool.gain)) / _TO_EQUAL
-        enough = max(error_to_differ, error_to_equal, margin / 5)
-        return max(1.5, (tool.tested.estimate.error / enough) ** 2) if enough else math.inf
-
-    unsure = [tool for tool in tested if tool.verdict == "inconclusive" and not tool.tested.blind]
-    # A single tool that helps would settle it; otherwise each must be shown not to.
-    promising = [growth(tool) for tool in unsure if tool.gain >= margin]
-    times = min(promising) if promising else max(map(growth, unsure), default=math.inf)
-    return times if math.isfinite(times) else None
-
-
 def for_compression(candidates: list[Candidate]) -> Candidate | None:
-    """The paper's rule: the most effective tool within the gate."""
+    """The paper's rule: the most effective tool within the gate. It must also keep negation."""
 
     def effectiveness(tool: Candidate) -> float:
         return tool.score("effectiveness", tool.score("compression") * tool.score("meaning", 1))
@@ -97,7 +103,10 @@ def for_compression(candidates: list[Candidate]) -> Candidate | None:
     safe = [
         tool
         for tool in candidates
-        if tool.within_gate and tool.verdict != "harmful" and not tool.control
+        if tool.within_gate
+        and tool.verdict != "harmful"
+        and not tool.control
+        and not tool.losses[NEGATIONS].lost
     ]
     learners = _with_plain_twin_among(safe)
     compressing = [

@@ -16,6 +16,7 @@ from normeval_hf.scoring.panel import Panel
 from normeval_hf.scoring.run import Run, Scored
 
 Verdict = Literal["untested", "baseline", "neutral", "harmful", "helpful", "inconclusive"]
+NEGATIONS = "negations"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ def candidates_of(
                 if column.key in values
             },
             effect=between(scored, baseline, task) if task else None,
-            losses={"negations": losses[name].negation, "protected words": losses[name].protected},
+            losses={NEGATIONS: losses[name].negation, "protected words": losses[name].protected},
             plain_twin=first_with_steps.get(pipeline.fixed_steps) if pipeline.learns else None,
             curve=_curve(scored, baseline),
             gain_over_original=over_original.estimate.mean if over_original else 0,

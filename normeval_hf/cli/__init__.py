@@ -25,7 +25,8 @@ _QUIET = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """0 on success, 1 if only a part failed, 2 for bad input, 3 from --fail-on, 130 if stopped."""
-    arguments = vars(parser().parse_args(argv))
+    typed = sys.argv[1:] if argv is None else argv
+    arguments = vars(parser(typed).parse_args(typed))
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):

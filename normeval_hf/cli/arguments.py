@@ -47,7 +47,8 @@ def row_number(text: str) -> int | bool:
     return int(text) if text else True
 
 
-def parser() -> ArgumentParser:
+def parser(typed: Sequence[str] = ()) -> ArgumentParser:
+    """`typed` are the arguments, which `compare` repeats in its next step."""
     top = _Parser(
         prog="normeval-hf", description="Should I stem or lemmatize this corpus, and with what?"
     )
@@ -57,6 +58,7 @@ def parser() -> ArgumentParser:
     compare = _command(
         commands, "reports:compare", "score normalizers on a corpus and recommend one"
     )
+    compare.set_defaults(typed=list(typed))
     compare.add_argument(
         "corpora",
         nargs="+",
@@ -188,7 +190,10 @@ def _add_output(command: ArgumentParser) -> None:
     formats = ("table", "json", "markdown", "latex", "csv", "html")
     command.add_argument("--format", choices=formats, default="table", help="of standard output")
     command.add_argument(
-        "--lists", action="store_true", help="print every finding with its example"
+        "--full", action="store_true", help="print every table, more findings and the signature"
+    )
+    command.add_argument(
+        "--lists", action="store_true", help="as --full, with every finding and its example"
     )
 
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from normeval_hf.cli.wording import as_flag
 from normeval_hf.core.errors import InputError
@@ -11,6 +12,7 @@ from normeval_hf.core.escaping import plain
 from normeval_hf.report.document import format_of
 from normeval_hf.report.paper.folder import check_folder
 from normeval_hf.report.render import layout, study_tables
+from normeval_hf.report.render.next_step import Shell
 from normeval_hf.report.report import Report
 from normeval_hf.report.study import Study
 
@@ -20,7 +22,9 @@ class Delivery:
     outputs: list[Path]
     paper: Path | None
     format: str  # of standard output
+    full: bool
     lists: bool
+    shell: Shell
 
     def check(self) -> None:
         """Refuse a bad destination before any work is done."""
@@ -48,7 +52,10 @@ class Delivery:
 
     def _print(self, result: Report | Study) -> None:
         if self.format == "table":
-            sys.stdout.write(result.render("table", lists=self.lists, colour=sys.stdout.isatty()))
+            how: dict[str, Any] = {"full": self.full, "lists": self.lists}
+            if isinstance(result, Report):
+                how["shell"] = self.shell
+            sys.stdout.write(result.render("table", colour=sys.stdout.isatty(), **how))
         else:
             sys.stdout.write(result.render(self.format))
         if self.format in ("csv", "latex"):  # which are only tables

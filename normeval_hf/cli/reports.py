@@ -15,8 +15,10 @@ from normeval_hf.cli.inputs import check_not_inputs, refuse_overwriting
 from normeval_hf.cli.study_file import read_study
 from normeval_hf.core.errors import InputError, joined
 from normeval_hf.core.escaping import as_json, plain
+from normeval_hf.core.names import numbered
 from normeval_hf.core.writing import write_whole
 from normeval_hf.report.document import Interrupted, read_saved
+from normeval_hf.report.render.next_step import Shell
 from normeval_hf.report.report import Report
 from normeval_hf.report.study import Study
 from normeval_hf.shipping import engines
@@ -31,10 +33,14 @@ def compare(
     outputs: list[Path],
     paper: Path | None,
     format: str,
+    full: bool,
     lists: bool,
+    typed: list[str],
     **given: Any,
 ) -> int:
-    delivery = Delivery(outputs, paper, format, lists)
+    saved = next((str(path) for path in outputs if path.suffix.lower() == ".json"), None)
+    shell = Shell(saved, saving=[*typed, "-o", _unused_name()])
+    delivery = Delivery(outputs, paper, format, full, lists, shell)
     result: Report | Study
     try:
         # A user's function may print, and standard output is the report's.
@@ -55,6 +61,13 @@ def compare(
     if result.failures or any(report.failures for report in reports):
         return PART_FAILED
     return 0
+
+
+def _unused_name() -> str:
+    """For the command that we suggest, which must not replace an earlier report."""
+    taken = {path.stem for path in Path().glob("report*.json")}
+    (stem,) = numbered(["report"], "-", taken)
+    return f"{stem}.json"
 
 
 def _run_study_file(path: Path, given: dict[str, Any], delivery: Delivery) -> Study:
@@ -108,6 +121,7 @@ def show(
     outputs: list[Path],
     paper: Path | None,
     format: str,
+    full: bool,
     lists: bool,
     **view_flags: Any,
 ) -> None:
@@ -118,7 +132,9 @@ def show(
         result = _report_in(result, corpus)
     refuse_overwriting(outputs, [path])
     if isinstance(result, Study) or not views:
-        delivery = Delivery(outputs, paper, format, lists)
+        saving = ["show", str(path), f"--corpus={corpus}", "-o", _unused_name()]
+        shell = Shell(None if corpus else str(path), saving)
+        delivery = Delivery(outputs, paper, format, full, lists, shell)
         delivery.check()
         delivery.deliver(result)
         return

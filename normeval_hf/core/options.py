@@ -144,7 +144,9 @@ class Options:
         list,
     )
     representation: str = _option(
-        "tfidf", "tfidf, char or embeddings", _one_of("tfidf", "char", "embeddings")
+        "tfidf",
+        "tfidf, tfidf+char, char or embeddings",
+        _one_of("tfidf", "tfidf+char", "char", "embeddings"),
     )
     scoring: Any = _option(
         "f1_macro", "f1_macro, f1_weighted, accuracy, or for a model python:FUNCTION", _scoring

@@ -47,9 +47,15 @@ def _t_test(mean: float, variance: float, freedom: int, rows: float) -> Estimate
     return Estimate(mean, error, freedom, max(p_value, sys.float_info.min))
 
 
-def corrected_t(differences: np.ndarray, rows: float = math.inf) -> Estimate:
-    """The corrected resampled t-test (Nadeau and Bengio 2003) on repeats × folds differences."""
-    runs, folds = differences.size, differences.shape[1]
+def corrected_t(
+    differences: np.ndarray, rows: float = math.inf, folds: int | None = None
+) -> Estimate:
+    """The corrected resampled t-test (Nadeau and Bengio 2003) on repeats × folds differences.
+
+    `folds` is how many the rows were cut into, if only some of those were run.
+    """
+    runs = differences.size
+    folds = folds or differences.shape[1]
     variance = (1 / runs + 1 / (folds - 1)) * differences.var(ddof=1)
     return _t_test(float(differences.mean()), variance, runs - 1, rows)
 

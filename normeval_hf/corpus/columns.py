@@ -69,6 +69,15 @@ def as_texts(values: Any, name: str) -> pa.ChunkedArray:
     return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
 
 
+def as_strings(values: Any, name: str) -> list[str]:
+    """As `as_texts`, but a sound list need not go through Arrow."""
+    if type(values) is list:
+        with suppress(TypeError, UnicodeError):
+            if len("".join(values).encode()) <= MAX_ROW_BYTES:
+                return values
+    return list(as_texts(values, name).to_pylist())
+
+
 def _to_arrow(column: Any) -> Any:
     if not isinstance(column, list) or set(map(type, column)) != {str}:
         return pa.array(column)

@@ -10,6 +10,7 @@ from normeval_hf.core.names import name_of, numbered
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.headings import has
+from normeval_hf.languages.stop_words import stop_words
 from normeval_hf.normalizers import python, ready, specs
 from normeval_hf.normalizers.building import TOOLS, build, rebuilt
 from normeval_hf.normalizers.pipeline import Pipeline
@@ -17,7 +18,7 @@ from normeval_hf.normalizers.recipe import read_recipe
 from normeval_hf.normalizers.steps import Step
 
 Requests = list[tuple[str, Any]]  # the user's name for a normalizer, or "", and what they gave
-REPAIRED = ("bangla-light", "snowball")
+BUILT_IN_STEMMERS = ("bangla-light", "snowball")
 
 
 def defaults(language: str | None) -> list[str]:
@@ -91,18 +92,33 @@ class Chooser:
     def completed(
         self, chosen: list[Pipeline], default: bool, inputs_used: set[str]
     ) -> list[Pipeline]:
-        """Gold lemmas add the unchanged text; labels add a repaired stemmer to the default run."""
+        """A task adds pipelines to the default run, and gold lemmas add the unchanged text."""
         names = [pipeline.name for pipeline in chosen]
-        labels = self._corpus.labels if self._corpus else None
-        if default and "labels" in inputs_used and labels and not labels.unfit:
-            wanted = [f"{stemmer}+repair" for stemmer in REPAIRED if stemmer in names]
-            repaired = [self.pipeline(spec) for spec in wanted if spec not in names]
+        if default:
+            specs = self._around_stemmer(names, inputs_used)
             *tools, control = chosen
-            chosen = [*tools, *repaired, control]
+            chosen = [
+                *tools,
+                *(self.pipeline(spec) for spec in specs if spec not in names),
+                control,
+            ]
         has_unchanged = "none" in names or any(not pipeline.steps for pipeline in chosen)
         if "lemmas" in inputs_used and not has_unchanged:
             chosen = [*chosen, Pipeline("none", ())]
         return chosen
+
+    def _around_stemmer(self, names: list[str], inputs_used: set[str]) -> list[str]:
+        """The built-in stemmer with the steps that help on some tasks and harm on others."""
+        stemmer = next((name for name in BUILT_IN_STEMMERS if name in names), None)
+        if stemmer is None:
+            return []
+        labels = self._corpus.labels if self._corpus else None
+        specs = []
+        if "labels" in inputs_used and labels and not labels.unfit:
+            specs.append(f"{stemmer}+repair")
+        if inputs_used & {"labels", "queries"} and _has_stop_words(self._options.language):
+            specs.append(f"stopwords+{stemmer}")
+        return specs
 
     def pipeline(self, spec: Any, name: str = "") -> Pipeline:
         if isinstance(spec, Path):
@@ -157,6 +173,13 @@ class Chooser:
     def _is_column(self, name: str) -> bool:
         table = self._corpus.table if self._corpus else None
         return table is not None and has(table, name)
+
+
+def _has_stop_words(language: str | None) -> bool:
+    try:
+        return bool(stop_words(language))
+    except InputError:
+        return False
 
 
 def _is_texts(spec: Any) -> bool:

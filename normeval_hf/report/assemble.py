@@ -5,6 +5,8 @@ import math
 from msgspec.structs import replace
 
 from normeval_hf import __version__
+from normeval_hf.advice.characters import CharacterTrial, character_trial
+from normeval_hf.advice.choice import Choice, choose
 from normeval_hf.advice.comparisons import ablation, pairwise
 from normeval_hf.advice.recommendation import recommend
 from normeval_hf.advice.verdict import Candidate, candidates_of, judge
@@ -15,7 +17,7 @@ from normeval_hf.findings.losses import losses_of
 from normeval_hf.findings.notices import notices
 from normeval_hf.normalizers.recipe import recipe_of, unsaveable
 from normeval_hf.report import data
-from normeval_hf.report.report import Report
+from normeval_hf.report.report import Live, Report
 from normeval_hf.scoring.metric import Metric
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.panel import Panel
@@ -29,6 +31,8 @@ def assemble(panel: Panel, run: Run) -> Report:
     assert record is None or isinstance(record, TaskRecord)
     losses = {name: losses_of(scored.pair) for name, scored in run.scored.items()}
     candidates = judge(candidates_of(panel, run, task, losses), options)
+    choice = choose(candidates, options.margin)
+    characters = _characters(panel, run, task, choice)
     summary = data.Summary(
         format=data.FORMAT,
         signature=panel.signature(
@@ -40,7 +44,7 @@ def assemble(panel: Panel, run: Run) -> Report:
         corpus=_facts(panel.original),
         notices=notices(panel, run, losses),
         results={candidate.name: _result(panel, run, candidate) for candidate in candidates},
-        recommendation=recommend(candidates, options, record, panel.roles),
+        recommendation=recommend(choice, characters, options, record, panel.roles),
         failures=run.failures,
         layout=_layout(panel, task, candidates),
         methods=_methods(panel, run),
@@ -59,10 +63,16 @@ def assemble(panel: Panel, run: Run) -> Report:
             },
         )
 
-    applicable = {
-        name: (pipeline, options) for name, pipeline in fitted.items() if not pipeline.is_ready_made
-    }
-    return Report(summary, details, applicable)
+    applicable = {name: pipeline for name, pipeline in fitted.items() if not pipeline.is_ready_made}
+    return Report(summary, details, Live(options, applicable))
+
+
+def _characters(panel: Panel, run: Run, task: str | None, choice: Choice) -> CharacterTrial | None:
+    if task is None or choice.decision == "undecided":
+        return None
+    name = choice.chosen.name if choice.chosen else panel.options.baseline
+    by_classifier = panel.with_characters(run, task, name)
+    return character_trial(by_classifier, panel.options.margin) if by_classifier else None
 
 
 def _layout(panel: Panel, task: str | None, candidates: list[Candidate]) -> data.Layout:

@@ -128,6 +128,11 @@ class Summary(Struct, frozen=True):
     pairwise: list[Table] = []
     ablation: Table | None = None
 
+    @property
+    def advised(self) -> str | None:
+        """The normalizer to go on with, or None for the original text."""
+        return self.recommendation.normalizer or self.layout.baseline
+
 
 class Details(Struct, frozen=True):
     findings: dict[str, Findings]

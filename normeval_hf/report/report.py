@@ -5,10 +5,11 @@ import threading
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
+from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, cause, unknown
 from normeval_hf.core.escaping import as_json, spreadsheet
 from normeval_hf.core.messages import Wording, worded
@@ -19,6 +20,7 @@ from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.data import FORMAT, Details, Summary, restored, saved
 from normeval_hf.report.diff import Diff, diff
 from normeval_hf.report.document import Document, read_saved
+from normeval_hf.report.measured import measured, saved_options, training_of
 from normeval_hf.report.migration import upgraded
 from normeval_hf.shipping import engines
 
@@ -26,18 +28,25 @@ if TYPE_CHECKING:
     from normeval_hf.shipping.transformer import Normalizer
 
 
+class Live(NamedTuple):
+    """What a run had that saving loses, such as users' functions and estimators."""
+
+    options: Options
+    pipelines: dict[str, Pipeline]  # fitted
+
+
 class Report(Document):
     def __init__(
         self,
         summary: Summary,
         details: Details | Callable[[], Details],
-        fitted: dict[str, tuple[Pipeline, Options]] | None = None,
+        live: Live | None = None,
     ) -> None:
         """The findings and word tables are worked out when they are first read."""
         self.summary = summary
         self._details = details
         self._reading = threading.Lock()
-        self._fitted = fitted or {}
+        self._live = live
 
     def details(self) -> Details:
         with self._reading:
@@ -50,7 +59,7 @@ class Report(Document):
         notices = [worded(notice, wording) for notice in self.summary.notices]
         failures = {name: worded(why, wording) for name, why in self.summary.failures.items()}
         summary = msgspec.structs.replace(self.summary, notices=notices, failures=failures)
-        return Report(summary, self.details, self._fitted)
+        return Report(summary, self.details, self._live)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self.summary, self.details())
@@ -90,7 +99,7 @@ class Report(Document):
 
     @property
     def recommendation(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self.summary.recommendation)
+        return dict(msgspec.to_builtins(self.summary.recommendation))
 
     @property
     def failures(self) -> dict[str, str]:
@@ -132,9 +141,34 @@ class Report(Document):
         name = name or self.summary.layout.baseline
         if name is None:
             return Normalizer("none")
-        if name in self._fitted:
-            return Normalizer.from_pipeline(*self._fitted[name])
+        if self._live and name in self._live.pipelines:
+            return Normalizer.from_pipeline(self._live.pipelines[name], self._live.options)
         return Normalizer.from_recipe(self.recipe(name), allow_code)
+
+    def pipeline(
+        self, name: str | None = None, classifier: str | None = None, allow_code: bool = False
+    ) -> Any:
+        """The measured scikit-learn pipeline, from raw text to predictions, not yet fitted.
+
+        It has the recommended normalizer and the classifier that scored best, unless others are
+        named. The name "none" is the original text.
+        """
+        from normeval_hf.shipping.transformer import Normalizer
+
+        summary = self.summary
+        training = training_of(summary)
+        if training is None:
+            raise InputError(
+                "There is no pipeline, because no classifier was trained for this report's advice. "
+                "Take report.normalizer(name), and put it before your own model or search engine."
+            )
+        name = name or summary.advised
+        if name == "none" and name not in summary.results:
+            name = None
+        normalizer = self.normalizer(self._known(name), allow_code) if name else Normalizer("none")
+        options = self._live.options if self._live else saved_options(summary, training)
+        build = catalog.metric_file(str(summary.layout.task), "pipeline").pipeline
+        return build(normalizer, *measured(summary, training, name, classifier), options)
 
     def word_table(self, name: str) -> list[tuple[str, str, int]]:
         """Every word with its most frequent form under a normalizer, and its count."""

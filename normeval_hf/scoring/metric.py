@@ -115,6 +115,11 @@ class Task(Metric):
     """A downstream task. Its score has a `TaskRecord`, and an `Effect` under the task's name."""
 
     precedence: int  # of the tasks that ran, the highest gives the verdicts
+    tries_characters = False
+
+    def with_characters(self, pair: Pair | None) -> dict[str, Effect]:
+        """By classifier: what character n-grams add to a normalizer's words, or the original's."""
+        return {}
 
 
 def find(name: str) -> type[Metric]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from normeval_hf import __version__
 from normeval_hf.core import progress
+from normeval_hf.core.effects import Effect
 from normeval_hf.core.errors import InputError, NotApplicable
 from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.core.names import name_of
@@ -16,6 +17,7 @@ from normeval_hf.scoring.pair import Pair
 from normeval_hf.scoring.run import Run, Scored
 
 _NORMALIZING = 3  # its rough cost, beside the metrics'
+_CHARACTERS = "character n-grams"
 
 
 class Panel:
@@ -124,6 +126,27 @@ class Panel:
             if isinstance(scorer, Task) and name in ran
         }
         return max(precedence, key=precedence.__getitem__, default=None)
+
+    @property
+    def tries_characters(self) -> bool:
+        tasks = [scorer for scorer in self.metrics.values() if isinstance(scorer, Task)]
+        return bool(tasks) and max(tasks, key=lambda task: task.precedence).tries_characters
+
+    def with_characters(self, run: Run, task: str, name: str | None) -> dict[str, Effect]:
+        """As the task's own. Neither a failure nor Ctrl-C loses the run's scores."""
+        scorer = self.metrics[task]
+        assert isinstance(scorer, Task)
+        if run.interrupted or not scorer.tries_characters:
+            return {}
+        try:
+            with progress.part(1, _CHARACTERS):
+                return scorer.with_characters(run.scored[name].pair if name else None)
+        except InputError as error:
+            run.failures[_CHARACTERS] = Message(f"With {_CHARACTERS}:", error.message)
+        except KeyboardInterrupt:
+            run.failures[_CHARACTERS] = f"The test of {_CHARACTERS} was interrupted."
+            run.interrupted = True
+        return {}
 
     def idle_options(self, among: Iterable[str]) -> list[str]:
         """A notice for each of these options that the user gave and no metric of this run uses."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import regex
 
@@ -109,3 +110,15 @@ def bare(text: str) -> str:
     """The text without case, punctuation or spaces."""
     letters = plain[1] if (plain := _PLAIN(text)) else _NOT_A_LETTER.sub("", text)
     return unicodedata.normalize("NFC", letters.lower())
+
+
+def words(text: str, language: str | None = None) -> list[str]:
+    """The words that are scored, in lower-case NFC. It is an `analyzer` for scikit-learn."""
+    if not isinstance(text, str):
+        raise InputError(f"words takes one text, not {repr(text)[:60]}.")
+    return _default_tokenizer(language).words(text)
+
+
+@cache
+def _default_tokenizer(language: str | None) -> Tokenizer:
+    return Tokenizer(Options.of(language=language))

@@ -44,6 +44,9 @@ def from_format_2(data: Saved) -> Saved:
     layout = data["layout"] | {"roles": msgspec.to_builtins(roles)}
     notices = data["notices"] + _leak_notices(methods)
     added = {"layout": layout, "notices": notices, "methods": msgspec.to_builtins(methods)}
+    # It decided only what was shown.
+    certainty = None if data["recommendation"]["decision"] == "undecided" else "shown"
+    added["recommendation"] = data["recommendation"] | {"certainty": certainty}
     return data | {"format": 3} | added
 
 

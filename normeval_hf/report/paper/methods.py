@@ -20,7 +20,11 @@ _CLASSIFIERS = {
     "svm": "an RBF SVM",
     "rf": "a random forest",
 }
-_FEATURES = {"tfidf": "TF-IDF of words", "char": "TF-IDF of character 3- to 5-grams"}
+_FEATURES = {
+    "tfidf": "TF-IDF of words",
+    "tfidf+char": "TF-IDF of words and of the original text's character 3- to 5-grams",
+    "char": "TF-IDF of character 3- to 5-grams",
+}
 _GROUPS = {
     "near-duplicates": "near-duplicate rows",
     "duplicates": "duplicate rows",

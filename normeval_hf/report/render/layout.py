@@ -11,6 +11,17 @@ from normeval_hf.findings.results import Finding, FindingList
 from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.data import Details, Summary
 
+_WORST_FIRST = (
+    "negation",
+    "protected",
+    "broken",
+    "suspicious",
+    "lost",
+    "costly",
+    "dearer",
+    "erased",
+)
+
 
 def corpus_line(data: Summary) -> str:
     corpus = data.corpus
@@ -30,16 +41,31 @@ def reading_line(data: Summary) -> str:
 
 def decision(data: Summary) -> str:
     advice, baseline = data.recommendation, data.layout.baseline
+    if advice.decision == "undecided":
+        return "Undecided" if data.layout.task else "Undecided: not tested on a task"
     if advice.decision == "use":
-        return f"Use {advice.normalizer}"
-    if advice.decision == "leave":
-        return f"Keep {baseline}" if baseline else "Leave the text alone"
-    return "Undecided" if data.layout.task else "Undecided: not tested on a task"
+        words = f"Use {advice.normalizer}"
+    else:
+        words = f"Keep {baseline}" if baseline else "Leave the text alone"
+    return f"{words} (likely)" if advice.certainty == "likely" else words
 
 
 def headline(data: Summary) -> str:
     model = data.recommendation.holds_for
     return decision(data) + (f", for {model}" if model else "")
+
+
+def action(data: Summary) -> str:
+    return data.recommendation.action or f"{decision(data)}."
+
+
+def explanation(data: Summary) -> str:
+    """What follows the action."""
+    advice = data.recommendation
+    sentences = [advice.reason.removeprefix(advice.action).strip()]
+    if advice.holds_for and advice.decision != "undecided":
+        sentences.append(f"This holds for {advice.holds_for}; test any other model on its own.")
+    return " ".join(sentences)
 
 
 def compression_line(data: Summary) -> str:
@@ -98,3 +124,13 @@ def both_marked(entry: Finding) -> list[list[tuple[str, bool]]]:
         pieces = [text[start:stop] for start, stop in pairwise(cuts)]
         sides.append(list(zip(pieces, cycle([False, True]))))
     return sides
+
+
+def worst_damage(data: Summary, details: Details) -> Iterator[str]:
+    """A line for each tool that has a finding of harm."""
+    for name, findings in details.findings.items():
+        listings = [findings.lists[key] for key in _WORST_FIRST if key in findings.lists]
+        worst = next((listing for listing in listings if listing.entries), None)
+        if worst and not data.results[name].control:
+            entry = worst.entries[0]
+            yield f"{name}: {worst.title.lower()}, such as {change(entry) or entry.note}"

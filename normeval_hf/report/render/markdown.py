@@ -48,15 +48,16 @@ def _notices(notices: list[str]) -> list[str]:
 
 
 def render(data: Summary, details: Details) -> str:
-    reason = f"{data.recommendation.reason} {layout.compression_line(data)}"
     lines = [
-        f"# {escape(layout.headline(data))}",
+        f"# {escape(layout.action(data))}",
         "",
-        escape(reason),
+        escape(layout.explanation(data)),
         "",
         escape(f"{layout.corpus_line(data)} {layout.reading_line(data)}"),
     ]
-    lines += _tables(tables.scores(data) + tables.pairwise(data)) + _notices(data.notices)
+    lines += _tables(tables.scores(data))
+    lines += ["", escape(layout.compression_line(data))]
+    lines += _tables(tables.pairwise(data)) + _notices(data.notices)
     for name, lists, remark in layout.sections(details):
         lines += ["", f"## What {escape(name)} did", "", escape(remark)]
         for listing in lists.values():

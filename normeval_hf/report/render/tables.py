@@ -150,7 +150,7 @@ def interval_table(data: Summary, metric: MetricLayout) -> Grid:
     return _grid(data, f"How sure: {' and '.join(headings)}", columns, explained=False)
 
 
-def scores(data: Summary) -> list[Grid]:
+def scores(data: Summary, intervals: bool = True) -> list[Grid]:
     """The table behind the verdicts comes first."""
     task = data.layout.task
     by_title: dict[str, list[MetricLayout]] = {}
@@ -160,7 +160,9 @@ def scores(data: Summary) -> list[Grid]:
             title += f": {_score_to_beat(data, metric.name)}"
         by_title.setdefault(title, []).append(metric)
     grids = [metric_table(data, metrics, title) for title, metrics in by_title.items()]
-    grids += [interval_table(data, metric) for metric in data.layout.metrics if metric.intervals]
+    if intervals:
+        with_intervals = [metric for metric in data.layout.metrics if metric.intervals]
+        grids += [interval_table(data, metric) for metric in with_intervals]
     return grids + list(filter(None, [curve(data), ablation(data)]))
 
 

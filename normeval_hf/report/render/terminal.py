@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -15,6 +14,7 @@ from normeval_hf.core.escaping import plain
 from normeval_hf.findings.results import FindingList
 from normeval_hf.report.data import Details, Summary
 from normeval_hf.report.render import layout, study_tables, tables
+from normeval_hf.report.render.next_step import Shell, next_step
 from normeval_hf.report.render.tables import Grid
 
 WIDTH = 80
@@ -33,31 +33,60 @@ _GLIMPSED = (
     "dearer",
 )
 _GLIMPSED_ENTRIES = 2
-_GLIMPSED_PAIRS = 6
 
 
-def render(data: Summary, details: Details, lists: bool = False, colour: bool = False) -> str:
-    """`lists` gives every finding with its example, not just a glimpse."""
-    parts: list[RenderableType] = [_text(layout.corpus_line(data))]
-    if reading := layout.reading_line(data):
-        parts.append(_text(reading))
-    parts += _titled(tables.scores(data))
-    for grid in tables.pairwise(data):
-        rows = grid.rows if lists else grid.rows[:_GLIMPSED_PAIRS]
-        parts += _titled([replace(grid, rows=rows)])
-        if more := len(grid.rows) - len(rows):
-            parts.append(_text(f"… and {more} more, with --lists.", "dim"))
-    parts += ["", _text(f"Recommendation: {layout.headline(data)}.", "bold")]
-    parts.append(_text(data.recommendation.reason))
+def render(
+    data: Summary,
+    details: Details,
+    lists: bool = False,
+    colour: bool = False,
+    full: bool = False,
+    shell: Shell | None = None,
+) -> str:
+    """One screen. `full` adds the other tables, and `lists` also each finding with its example."""
+    page = draw(_answer(data), colour)
+    if step := next_step(data, details, shell):
+        title, *lines = step
+        # They are not wrapped, so that they can be copied.
+        page += f"\n{title}\n" + "".join(f"  {plain(line)}\n" for line in lines)
+
+    parts = _corpus(data)
+    if full or lists:
+        parts += _whole(data, details, lists)
+    else:
+        parts += _titled(tables.scores(data, intervals=False))
+        if damage := list(layout.worst_damage(data, details)):
+            parts += ["", _text("The worst that each tool did", "bold"), *map(_indented, damage)]
+        parts += _notices(data.notices)
+        more = "--full, or --lists" if shell else "report.render(full=True), or lists=True"
+        parts += [
+            "",
+            _text(f"For all tables and the signature, use {more} for examples too.", "dim"),
+        ]
+    return page + draw(parts, colour)
+
+
+def _answer(data: Summary) -> list[RenderableType]:
+    answer = _text(f"{layout.action(data)} {layout.explanation(data)}")
+    answer.stylize("bold", 0, len(plain(layout.action(data))))
+    return [answer]
+
+
+def _corpus(data: Summary) -> list[RenderableType]:
+    return ["", _text(f"{layout.corpus_line(data)} {layout.reading_line(data)}")]
+
+
+def _whole(data: Summary, details: Details, lists: bool) -> list[RenderableType]:
+    parts = _titled(tables.scores(data) + tables.pairwise(data))
     if compression := layout.compression_line(data):
-        parts.append(_text(compression))
+        parts += ["", _text(compression)]
     for name, findings, remark in layout.sections(details):
         lines = list(_in_full(findings) if lists else _glimpses(findings))
         if remark:
             lines.append(_indented(remark))
         if lines:
             parts += ["", _text(f"What {name} did", "bold"), *lines]
-    return draw([*parts, *_notices(data.notices), "", *_signature(data.signature)], colour)
+    return [*parts, *_notices(data.notices), "", *_signature(data.signature)]
 
 
 def render_study(
@@ -65,8 +94,9 @@ def render_study(
     failures: dict[str, str],
     lists: bool = False,
     colour: bool = False,
+    full: bool = False,
 ) -> str:
-    """`lists` adds each corpus's whole report."""
+    """`full` and `lists` add each corpus's whole report."""
     study = {name: data for name, (data, _) in reports.items()}
     changes, *others = study_tables.grids(study)
     if len(study) > len(changes.rows):  # the longer side goes down the page
@@ -75,9 +105,11 @@ def render_study(
     parts += ["", _text(study_tables.NOTE)]
     parts += _notices(study_tables.failed(failures) + study_tables.notices(study))
     pages = [draw(parts, colour)]
-    if lists:
+    if full or lists:
         for data, details in reports.values():
-            pages.append(render(data, details, lists=True, colour=colour))
+            pages.append(
+                draw([*_answer(data), *_corpus(data), *_whole(data, details, lists)], colour)
+            )
     return "\n".join(pages)
 
 
