@@ -14,6 +14,7 @@ from functools import partial
 
 import joblib
 import texts
+from texts import columns
 
 import normeval_hf
 
@@ -35,10 +36,6 @@ class Trial:
 class Case:
     name: str
     trial: Callable  # from the pool of labelled rows, its language and a random generator
-
-
-def columns(rows):
-    return [text for text, _ in rows], [label for _, label in rows]
 
 
 def thinned(rows, share, draw):
@@ -128,6 +125,7 @@ def draw_trial(case, pool, language, seed):
 
 
 def ours_fires(trial, language):
+    """Whether p is below 0.05, and whether the advice is a `use` that is `shown`."""
     report = normeval_hf.compare(
         trial.original,
         {"it": trial.normalizer},
@@ -136,9 +134,12 @@ def ours_fires(trial, language):
         metrics="mpd",
         workers=1,
         cache=False,
+        representation=None if "model" in trial.options else "tfidf",  # so no n-grams are tried
         **trial.options,
     )
-    return report.results["it"]["mpd_p_value"] < 0.05
+    advice = report.recommendation
+    is_shown_use = (advice["decision"], advice["certainty"]) == ("use", "shown")
+    return report.results["it"]["mpd_p_value"] < 0.05, is_shown_use
 
 
 def peer_fires(trial, language):
@@ -151,13 +152,14 @@ def peer_fires(trial, language):
     peer = NormalizationEvaluator(trial.original, trial.normalizer, trial.labels, classifiers)
     with warnings.catch_warnings(action="ignore"):
         results = peer.calculate_traditional_dsp().values()
-    return any(result["p-value"] < 0.05 for result in results)
+    return (any(result["p-value"] < 0.05 for result in results),)
 
 
-def rate(fires, case, pool, language, trials):
+def rates(fires, case, pool, language, trials):
     drawn = (draw_trial(case, pool, language, seed) for seed in range(trials))
     jobs = (joblib.delayed(fires)(trial, language) for trial in drawn)
-    return sum(joblib.Parallel(n_jobs=-1)(jobs)) / trials
+    outcomes = joblib.Parallel(n_jobs=-1)(jobs)
+    return [sum(column) / trials for column in zip(*outcomes, strict=True)]
 
 
 def main():
@@ -173,11 +175,12 @@ def main():
     for case, tester, fires in runs:
         if arguments.only not in case.name:
             continue
-        bangla = rate(fires, case, pools["bn"], "bn", arguments.trials)
-        english = rate(fires, case, pools["en"], "en", arguments.trials)
-        print(f"| {case.name} | {tester} | {bangla:.1%} | {english:.1%} |", flush=True)
+        bangla = rates(fires, case, pools["bn"], "bn", arguments.trials)
+        english = rates(fires, case, pools["en"], "en", arguments.trials)
+        cells = [" / ".join(f"{rate:.1%}" for rate in found) for found in (bangla, english)]
+        print(f"| {case.name} | {tester} | {' | '.join(cells)} |", flush=True)
         if case in NULL_CASES:
-            worst = max(worst, bangla, english)
+            worst = max(worst, *bangla, *english)
     return worst > 0.05
 
 

@@ -31,7 +31,8 @@ def cases():
     folder = texts.folder_of("banking77")
     train = normeval_hf.load_corpus("banking77", data_dir=folder, split="train")
     test = normeval_hf.load_corpus("banking77", data_dir=folder, split="test")
-    frozen = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(train["text"][:], train["label"][:])
+    frozen = make_pipeline(TfidfVectorizer(analyzer=normeval_hf.words), LinearSVC())
+    frozen.fit(train["text"][:], train["label"][:])
     search = searchable(train, test)
     cranfield = texts.corpus("cranfield", "en")
     on_characters = {"test_set": test, "representation": "char"}

@@ -40,15 +40,6 @@ def row(title, name, result, task):
     return f"| {title} | {name} | {result['cr']:.2f} | {result['anld']:.3f} | {outcome} |"
 
 
-def advice(report):
-    text = decision(report.summary)
-    if "close call" in report.recommendation["reason"]:
-        text += " (close call)"
-    if needed := report.recommendation["rows_needed"]:
-        text += f" (needs {needed:,})"
-    return text
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[42])
@@ -67,6 +58,7 @@ if __name__ == "__main__":
             print(row(title if index == 0 else "", tool, result, task), flush=True)
         print(f"{title}: {reports[0].recommendation['reason']}", file=sys.stderr)
         if task != "paice":
-            choices.append(f"| {title} | {'; '.join(map(advice, reports))} |")
+            advice = "; ".join(decision(report.summary) for report in reports)
+            choices.append(f"| {title} | {advice} |")
     print(f"\n| corpus | advice with seeds {', '.join(map(str, seeds))} |\n|:--|:--|")
     print("\n".join(choices))

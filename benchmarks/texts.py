@@ -49,6 +49,10 @@ def labelled_rows(name, language):
     return list(zip(*labelled(name, language), strict=True))
 
 
+def columns(rows):
+    return [text for text, _ in rows], [label for _, label in rows]
+
+
 def labelled_pairs(name, language, rows):
     """Rows of two real sentences of one class, drawn at random."""
     pool = labelled_rows(name, language)

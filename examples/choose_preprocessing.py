@@ -1,4 +1,4 @@
-"""Let `compare` choose the preprocessing, apply it with `Dataset.map`, and train a classifier."""
+"""Choose the preprocessing for a transformer by testing that transformer, and then train it."""
 
 import argparse
 
@@ -10,6 +10,9 @@ from transformers import (
 )
 
 import normeval_hf
+
+BATCH_SIZE = 16
+LEARNING_RATE = 5e-5
 
 
 def preprocess(batch, normalizer):
@@ -26,16 +29,24 @@ def main():
     parser.add_argument("--data-dir")
     parser.add_argument("--model", default="distilbert/distilbert-base-uncased")
     parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--num-proc", type=int, default=2)
     parser.add_argument("--output", default="classifier")
     arguments = parser.parse_args()
 
     corpus = normeval_hf.load_corpus(arguments.corpus, "en", arguments.data_dir)
     splits = corpus.train_test_split(0.2, seed=0)
-    # Choose on the training rows only. This asks fast TF-IDF classifiers; to ask the transformer
-    # itself, add classifiers=[f"hf:{arguments.model}"].
+    # Advice holds only for the model that was tested: a stemmer that helps TF-IDF can harm a
+    # transformer. So each fold fine-tunes this model as below, and sees only training rows.
     report = normeval_hf.compare(
-        splits["train"], ["snowball", "snowball+repair", "simplemma"], metrics=["cr", "anld", "mpd"]
+        splits["train"],
+        ["snowball", "simplemma"],
+        metrics=["cr", "anld", "mpd"],
+        classifiers=[f"hf:{arguments.model}"],
+        epochs=arguments.epochs,
+        batch_size=BATCH_SIZE,
+        learning_rate=LEARNING_RATE,
+        folds=arguments.folds,
     )
     print(report)
 
@@ -50,6 +61,8 @@ def main():
         TrainingArguments(
             arguments.output,
             num_train_epochs=arguments.epochs,
+            per_device_train_batch_size=BATCH_SIZE,
+            learning_rate=LEARNING_RATE,
             save_strategy="no",
             report_to="none",
         ),

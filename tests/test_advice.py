@@ -26,10 +26,10 @@ def judged(monkeypatch):
     by_name = {}
     recommend = assemble.recommend
 
-    def recording(candidates, *more):
+    def recording(choice, *more):
         by_name.clear()
-        by_name.update({candidate.name: candidate for candidate in candidates})
-        return recommend(candidates, *more)
+        by_name.update({candidate.name: candidate for candidate in choice.candidates})
+        return recommend(choice, *more)
 
     monkeypatch.setattr(assemble, "recommend", recording)
     return by_name
@@ -122,7 +122,20 @@ def test_a_stemmer_that_finds_every_answer_is_recommended():
     assert (result["retrieval_original"], result["retrieval_normalized"]) == (0, 1)
     assert (result["verdict"], advice["decision"]) == ("helpful", "use")
     assert (advice["normalizer"], advice["holds_for"]) == ("snowball", "search with BM25")
-    assert "Use snowball, for search with BM25" in repr(report)
+    assert repr(report).startswith("Use snowball: expect a gain of about 1.000 in nDCG@10.")
+
+
+def test_the_default_run_tries_stop_words_where_there_is_a_task(sample):
+    texts, _, labels = sample
+    search = compare(metrics="retrieval", **plural_search())
+    how = {"language": "en", "folds": 2, "repeats": 1}
+    classified = compare(texts, labels=labels, metrics="mpd", **how)
+    assert list(search.results)[-2:] == ["stopwords+snowball", "truncate:4"]
+    assert list(classified.results)[-3:] == ["snowball+repair", "stopwords+snowball", "truncate:4"]
+    assert "stopwords+snowball" not in compare(texts, language="en", metrics="cr").results
+    without_a_list = compare(metrics="retrieval", **plural_search() | {"language": "eo"})
+    assert "snowball" in without_a_list.results
+    assert not any("stopwords" in name for name in without_a_list.results)
 
 
 def test_a_tool_that_erases_a_negator_loses_a_tie(judged):
@@ -133,7 +146,8 @@ def test_a_tool_that_erases_a_negator_loses_a_tie(judged):
     }
     report = compare(normalizers=tools, metrics="retrieval", **plural_search())
     assert report.recommendation["normalizer"] == "careful"
-    assert choose(list(judged.values())).drawbacks == {judged["careless"]: Drawback.LOSES_WORDS}
+    drawbacks = choose(list(judged.values()), margin=0.01).drawbacks
+    assert drawbacks == {judged["careless"]: Drawback.LOSES_WORDS}
 
 
 def test_the_reason_says_why_an_interval_above_zero_is_not_enough(real):
@@ -225,7 +239,7 @@ def test_classifiers_that_learned_nothing_decide_nothing(real, judged, case):
     else:
         random.Random(0).shuffle(labels)
     advice = compare(texts, "porter", labels=labels, metrics="mpd", repeats=2).recommendation
-    assert (advice["decision"], advice["rows_needed"]) == ("undecided", None)
+    assert (advice["decision"], advice["certainty"]) == ("undecided", None)
     assert judged["porter"].effect.blind is Blind.AT_CHANCE
 
 
@@ -234,7 +248,7 @@ def test_shuffled_labels_decide_nothing(sample, judged):
     how = {"metrics": "mpd", "folds": 5, "repeats": 1}
     shuffled = random.Random(0).sample(labels, len(labels))
     advice = compare(texts, "porter", labels=shuffled, **how).recommendation
-    assert (advice["decision"], advice["rows_needed"]) == ("undecided", None)
+    assert (advice["decision"], advice["certainty"]) == ("undecided", None)
     assert judged["porter"].effect.blind is Blind.AT_CHANCE
     # A model that is at chance on one side alone has shown a change.
     compare(texts, {"flat": lambda text: "x"}, labels=labels, **how)

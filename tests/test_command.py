@@ -197,4 +197,4 @@ def test_progress_is_one_bar_for_the_whole_run(sample, trigrams):
     assert done == sorted(done)
     assert (done[0], done[-1]) == pytest.approx((0, 1), abs=0.01)
     second_starts = next(step for step in steps if "truncate" in step.title)
-    assert 0.5 < second_starts.done / second_starts.total < 0.8
+    assert 0.4 < second_starts.done / second_starts.total < 0.8

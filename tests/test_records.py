@@ -177,12 +177,6 @@ def test_the_advice_holds_for_what_each_classifier_read(run):
     assert subject == "a classifier trained on the texts (reader) or on TF-IDF (lr)"
 
 
-def test_no_number_of_rows_is_promised_if_the_test_cannot_settle_it(run):
-    how = {"folds": 3, "repeats": 1, "classifiers": "nb"}
-    assert run(**how)[0].recommendation["rows_needed"]
-    assert run(**how, test="wilcoxon")[0].recommendation["rows_needed"] is None
-
-
 def test_the_methods_name_the_measure_and_each_kind_of_comparison(run):
     how = {"folds": 2, "repeats": 1, "language": "en"}
     _, plain = run(**how, scoring="accuracy")

@@ -241,7 +241,7 @@ def test_only_spelling_is_said_only_of_spelling(tokenizer, output, only_spelling
     original = ["Cats nap in New York, well-fed."]
     report = compare(original, {"it": [output]}, metrics="cr", tokenizer=tokenizer)
     assert report.to_dict()["findings"]["it"]["surface"] == {"only_surface": only_spelling}
-    assert ("case, punctuation" in " ".join(repr(report).split())) == only_spelling
+    assert ("case, punctuation" in " ".join(report.render(full=True).split())) == only_spelling
 
 
 def test_diff_shows_what_one_merges_and_the_other_splits():

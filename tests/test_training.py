@@ -71,7 +71,15 @@ def test_the_lemmatizer_example(tiny, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_the_preprocessing_example(tiny, data, tmp_path, monkeypatch, capsys):
+def test_the_preprocessing_example_tests_its_own_model(tiny, data, tmp_path, monkeypatch, capsys):
+    reports = []
+    compare = normeval_hf.compare
+
+    def recording(*arguments, **options):
+        reports.append(compare(*arguments, **options))
+        return reports[-1]
+
+    monkeypatch.setattr(normeval_hf, "compare", recording)
     run_example(
         monkeypatch,
         "choose_preprocessing.py",
@@ -79,10 +87,15 @@ def test_the_preprocessing_example(tiny, data, tmp_path, monkeypatch, capsys):
         data_dir=data / "sib200",
         model=tiny["electra"],
         epochs=1,
+        folds=2,
         output=tmp_path,
     )
-    last_line = capsys.readouterr().out.splitlines()[-1]
-    assert re.fullmatch(r"Test accuracy with (snowball|simplemma): 0\.\d+", last_line)
+    printed = capsys.readouterr().out
+    assert re.search(r"Test accuracy with (None|snowball|simplemma): 0\.\d+\n$", printed)
+    (training,) = reports[0].summary.methods.records
+    (tested,) = training.classifiers
+    assert tested.fine_tuning.model.startswith(str(tiny["electra"]))
+    assert (tested.fine_tuning.epochs, tested.fine_tuning.batch_size) == (1, 16)
 
 
 def test_the_evaluator_has_normevals_shapes_and_our_numbers(sample, trigrams):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import normeval_hf
+from normeval_hf.advice.characters import character_trial
 from normeval_hf.advice.choice import Drawback, choose
 from normeval_hf.advice.recommendation import recommend
 from normeval_hf.advice.verdict import Candidate, judge
@@ -34,12 +35,16 @@ def outcome(name, delta, noise=0.01, anld=0.1, ses=1.2, cr=1.3, parts=(), lost=0
 
 
 def advice(*outcomes):
-    return recommend(judge(list(outcomes), OPTIONS), OPTIONS, TASK, roles_of(["cr", "anld"]))
+    return recommend(choice_among(outcomes), None, OPTIONS, TASK, roles_of(["cr", "anld"]))
+
+
+def choice_among(outcomes):
+    return choose(judge(list(outcomes), OPTIONS), OPTIONS.margin)
 
 
 def drawbacks(*outcomes):
     """Of each tied tool, by name. The chosen one has None."""
-    choice = choose(judge(list(outcomes), OPTIONS))
+    choice = choice_among(outcomes)
     return {tool.name: choice.drawbacks.get(tool) for tool in choice.tied}
 
 
@@ -98,7 +103,6 @@ def test_controls_stay_outside_the_holm_family():
     marginal = outcome("it", 0.016, 0.02)
     assert judge([marginal, outcome("truncate:4", 0, 0.1)], OPTIONS)[0].verdict == "helpful"
     assert judge([marginal, outcome("other", 0, 0.1)], OPTIONS)[0].verdict == "inconclusive"
-    assert "close call" in advice(marginal).reason
 
 
 def test_the_gentlest_of_the_tied_wins_although_it_fails_the_gate():
@@ -112,7 +116,6 @@ def test_the_gentlest_of_the_tied_wins_although_it_fails_the_gate():
     result = advice(*tools)
     assert result.normalizer == "gentle"
     assert "fails the safety gate" in result.reason
-    assert "close call" not in result.reason
 
 
 @pytest.mark.parametrize(
@@ -144,7 +147,7 @@ def test_a_control_is_never_recommended():
         outcome("tool", 0, lost=4, parts=[("svm", 0.02), ("nb", -0.02)]),
         outcome("truncate:4", 0.1, ses=9),
     )
-    assert (result.decision, result.normalizer, result.for_compression) == ("leave", None, "tool")
+    assert (result.decision, result.normalizer, result.for_compression) == ("leave", None, None)
     for part in ("The control truncate:4 helps", "disagree", "negations: tool 4 of 9"):
         assert part in result.reason
 
@@ -156,27 +159,86 @@ def test_a_helpful_control_is_named_unless_the_chosen_tool_beats_it(gain, is_nam
     assert ("The control truncate:4" in result.reason) == is_named
 
 
-@pytest.mark.parametrize(("gain", "is_close"), [(0.0106, True), (0.0109, False)])
-def test_a_gain_within_half_a_standard_error_of_the_margin_is_a_close_call(gain, is_close):
-    # The standard error is 0.004 × √(1/50 + 1/9) = 0.00145, so p is far below 0.01.
-    result = advice(outcome("it", gain, 0.004))
-    assert result.normalizer == "it"
-    assert ("close call" in result.reason) == is_close
+# The standard error is the noise × √(1/50 + 1/9): 0.0362 for 0.1, and 0.00362 for 0.01.
+@pytest.mark.parametrize(
+    ("gain", "noise", "decision", "certainty"),
+    [
+        (0.08, 0.1, "use", "shown"),
+        (0.037, 0.1, "use", "likely"),
+        (0.036, 0.1, "leave", "likely"),  # below its standard error
+        (0.0051, 0.001, "use", "likely"),
+        (0.0049, 0.001, "leave", "shown"),  # below half the margin
+        (0.0040, 0.01, "leave", "likely"),  # its 90% interval ends at 0.01007
+        (0.0039, 0.01, "leave", "shown"),
+        (-0.5, 0.1, "leave", "shown"),
+    ],
+)
+def test_the_decision_does_not_wait_for_significance(gain, noise, decision, certainty):
+    result = advice(outcome("it", gain, noise))
+    assert (result.decision, result.certainty) == (decision, certainty)
+    assert result.normalizer == ("it" if decision == "use" else None)
 
 
-def test_too_few_rows_are_undecided_and_the_reason_says_how_many_would_do():
-    # The standard error is 0.1 × √(1/50 + 1/9) = 0.0362, and must come down to 0.03 ÷ 2.8.
-    result = advice(outcome("it", 0.03, 0.1), outcome("bad", -0.5))
-    assert (result.decision, result.rows_needed) == ("undecided", 11_000)
-    assert "About 11,000 queries would settle it" in result.reason
-    assert advice(outcome("bad", -0.5)).decision == "leave"
+def test_a_steady_gain_is_used_although_a_noisy_one_is_higher():
+    assert advice(outcome("noisy", 0.03, 0.1), outcome("steady", 0.02)).normalizer == "steady"
 
 
-def test_one_helpful_tool_would_settle_it_but_every_idle_one_must_be_ruled_out():
-    # As above, 11,000 rows are enough for the first tool, whatever the second would need.
-    assert advice(outcome("clear", 0.03, 0.1), outcome("faint", 0.015, 0.1)).rows_needed == 11_000
-    # The larger standard error, 0.0362, must come down to the margin ÷ 2.5.
-    assert advice(outcome("steady", 0, 0.05), outcome("noisy", 0, 0.1)).rows_needed == 82_000
+@pytest.mark.parametrize(("gentle_gain", "chosen"), [(0.091, "gentle"), (0.089, "rough")])
+def test_a_gap_above_the_margin_is_no_tie_although_the_test_cannot_show_it(gentle_gain, chosen):
+    tools = outcome("rough", 0.1, 0.1, anld=0.3), outcome("gentle", gentle_gain, 0.1)
+    assert advice(*tools).normalizer == chosen
+
+
+def test_leaving_is_not_shown_while_any_tool_could_gain_or_was_not_measured():
+    idle = outcome("idle", 0, 0.001)
+    result = advice(idle, outcome("noisy", -0.01, 0.1))
+    assert (result.decision, result.certainty) == ("leave", "likely")
+    assert "noisy could still gain 0.01 or more" in result.reason
+    unseen = with_effect(outcome("unseen", 0, 0.001), blind=Blind.SPELLING)
+    assert (advice(idle, unseen).decision, advice(idle, unseen).certainty) == ("leave", "likely")
+
+
+@pytest.mark.parametrize(
+    ("tools", "action"),
+    [
+        ([outcome("it", 0.06)], "Use it: expect a gain of about 0.060 in macro-F1."),
+        (
+            [outcome("it", 0.007)],
+            "Use it: expect a gain of about 0.007 in macro-F1, so this choice barely matters.",
+        ),
+        (
+            [outcome("it", -0.006), outcome("worse", -0.1)],
+            "Leave the text alone: the best tool, it, changes macro-F1 by -0.006, so this choice "
+            "barely matters.",
+        ),
+        (
+            [outcome("it", 0.003, 0.1)],
+            "Leave the text alone: it changes macro-F1 by +0.003, which may be chance.",
+        ),
+        ([outcome("it", -0.2)], "Leave the text alone: it changes macro-F1 by -0.200."),
+    ],
+)
+def test_the_first_sentence_is_an_action_with_its_gain(tools, action):
+    result = advice(*tools)
+    assert result.action == action
+    assert result.reason.startswith(f"{action} ")
+
+
+@pytest.mark.parametrize(
+    ("change", "noise", "in_pipeline"),
+    [(0.02, 0.01, True), (-0.004, 0.001, True), (-0.03, 0.1, True), (-0.006, 0.01, False)],
+)
+def test_ngrams_stay_unless_they_are_clearly_worse(change, noise, in_pipeline):
+    trial = character_trial({"svm": outcome("it", change, noise).effect}, margin=0.01)
+    assert (trial.change, trial.in_pipeline) == (pytest.approx(change), in_pipeline)
+
+
+def test_ngrams_must_match_the_best_classifier_on_words():
+    gaining = outcome("it", 0.05).effect
+    ahead = replace(outcome("other", 0.01).effect, before=Side(np.full((5, 10), 0.2), "words"))
+    trial = character_trial({"gaining": gaining, "ahead": ahead}, margin=0.01)
+    assert (trial.classifier, trial.in_pipeline) == ("gaining", False)
+    assert trial.change == pytest.approx(0.05 - 0.2)
 
 
 def test_the_reason_says_why_an_interval_above_zero_is_not_enough():
@@ -206,7 +268,7 @@ def test_the_reason_says_why_an_interval_above_zero_is_not_enough():
 )
 def test_a_change_that_could_not_have_shown_decides_nothing_and_is_explained(blind, explanation):
     result = advice(with_effect(outcome("it", 0, 0.001), blind=blind))
-    assert (result.decision, result.rows_needed) == ("undecided", None)
+    assert (result.decision, result.certainty) == ("undecided", None)
     assert explanation in result.reason
 
 
@@ -226,6 +288,7 @@ def test_for_compression_follows_the_papers_rule():
         outcome("harmful", -0.1, ses=2),
         outcome("idle", 0, cr=1.005, ses=2),
         outcome("less", 0, ses=1.1),
+        outcome("loses negation", 0, ses=2, lost=1),
     ]
     assert advice(*rivals, outcome("right", 0, anld=0.2)).for_compression == "right"
 

@@ -41,14 +41,14 @@ class Splits:
         return int((self.tested_in[0] != 0).sum())
 
     def first_few(self) -> "Splits":
-        """For costly features: the first repeat, or of a large corpus only some of its folds."""
+        """For costly features: the first repeats, or of a large corpus only the first folds."""
         if self.folds is None:
             return self
-        first_repeat = self.tested_in[:1]
-        rows = first_repeat.size
-        count = max(_FEWEST_FOLDS, math.ceil(_FEW_TESTED_ROWS * self.per_repeat / rows))
+        rows = self.tested_in.shape[1]
+        repeats = self.tested_in[: math.ceil(_FEW_TESTED_ROWS / rows)]
+        folds = max(_FEWEST_FOLDS, math.ceil(_FEW_TESTED_ROWS / rows * self.per_repeat))
         test = partial(corrected_t, rows=rows, folds=self.per_repeat)
-        return replace(self, tested_in=np.where(first_repeat < count, first_repeat, -1), test=test)
+        return replace(self, tested_in=np.where(repeats < folds, repeats, -1), test=test)
 
     def train_and_test(self, order: np.ndarray) -> list[Split]:
         """`order` is the order in which training rows are shown, which some solvers feel."""

@@ -64,7 +64,10 @@ def choose(candidates: list[Candidate], margin: float) -> Choice:
         all_measured = len(measured) == len(tools_among(candidates))
         is_shown = all_measured and not any(could_gain(tool, margin) for tool in measured)
         return Choice("leave", "shown" if is_shown else "likely", candidates)
-    tied = [tool for tool in worth_using if tool.p_against(worth_using[0]) >= ALPHA]
+    best = worth_using[0]
+    # On few rows a test tells no two tools apart, so a gap that would matter is never a tie.
+    close = [tool for tool in worth_using if best.gain - tool.gain <= margin]
+    tied = [tool for tool in close if tool.p_against(best) >= ALPHA]
     chosen, drawbacks = _break_tie(tied)
     certainty: Certainty = "shown" if chosen.verdict == "helpful" else "likely"
     return Choice("use", certainty, candidates, tied, chosen, drawbacks)
