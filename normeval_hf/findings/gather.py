@@ -8,6 +8,7 @@ from normeval_hf.findings.examples import examples
 from normeval_hf.findings.groups import largest, merged_groups
 from normeval_hf.findings.kept import kept, reasons
 from normeval_hf.findings.losses import Losses
+from normeval_hf.findings.regrouped import split_or_glued
 from normeval_hf.findings.results import Finding, FindingList, Findings, Surface, WordTable
 from normeval_hf.findings.surface import changes_only_spelling
 from normeval_hf.findings.suspicious import Unrelated, suspicious
@@ -28,6 +29,7 @@ def gather(original: Original, run: Run, losses: Mapping[str, Losses]) -> dict[s
         listings = [
             *losses[name].listings,
             kept(why_kept),
+            split_or_glued(pair),
             suspicious(pair, groups, unrelated),
             costly(pair, groups, labelled),
             largest(pair, groups),

@@ -69,7 +69,30 @@ def _lost_negation(pair: Pair) -> tuple[Lost, int]:
         for (word, form), times in uses.items()
         if times and not still_negates(word, form)
     ]
-    return _without_moved(pair, lost), uses.total()
+    total = uses.total()
+    for word, verbs in language.split_negators.items():
+        lost_halves, times = _lost_split_negator(pair, word, verbs)
+        lost += lost_halves
+        total += times
+    return _without_moved(pair, lost), total
+
+
+def _lost_split_negator(pair: Pair, word: str, verbs: frozenset[str]) -> tuple[Lost, int]:
+    """For the t of "don t". Also how often it follows such a verb; in "T-shirt" it does not."""
+    total = _times_in_sequence(pair.original, verbs, frozenset([word]))
+    if not total:
+        return [], 0
+    tokenizer = pair.original.lexicon.tokenizer
+    lost = []
+    unexplained = total
+    for (_, form), times in _uses(pair, lambda other: other == word).most_common():
+        parts = map(tokenizer.fold, WORD.findall(form))
+        if any(part == word or tokenizer.language.negates(part) for part in parts):
+            continue
+        if times := min(times, unexplained):
+            lost.append((Entry([word], form, ""), times))
+            unexplained -= times
+    return lost, total
 
 
 def _without_moved(pair: Pair, lost: Lost) -> Lost:
@@ -108,17 +131,25 @@ def _homonym_shares(original: Original) -> dict[str, float]:
     lexicon = original.lexicon
     shares = {}
     for word, followers in lexicon.tokenizer.language.homonyms.items():
-        if word not in lexicon.ids:
-            continue
-        times = 0
-        for batch in original.batches():
-            places = np.flatnonzero(batch.ids[:-1] == lexicon.ids[word])
-            places = places[batch.row_of(places) == batch.row_of(places + 1)]
-            times += sum(
-                next_word in followers for next_word in lexicon.spell(batch.ids[places + 1])
-            )
-        shares[word] = times / original.counts[lexicon.ids[word]]
+        if word in lexicon.ids:
+            times = _times_in_sequence(original, frozenset([word]), followers)
+            shares[word] = times / original.counts[lexicon.ids[word]]
     return shares
+
+
+def _times_in_sequence(original: Original, firsts: frozenset[str], seconds: frozenset[str]) -> int:
+    """How often one of the first words is followed by one of the second, in the same row."""
+    ids = original.lexicon.ids
+    first_ids = [ids[word] for word in firsts if word in ids]
+    second_ids = [ids[word] for word in seconds if word in ids]
+    if not first_ids or not second_ids:
+        return 0
+    times = 0
+    for batch in original.batches():
+        places = np.flatnonzero(np.isin(batch.ids[1:], second_ids))
+        places = places[np.isin(batch.ids[places], first_ids)]
+        times += int((batch.row_of(places) == batch.row_of(places + 1)).sum())
+    return times
 
 
 def _lost_protected(pair: Pair) -> tuple[Lost, int, list[str]]:

@@ -116,7 +116,10 @@ def _about_losses(panel: Panel, losses: list[Losses]) -> Iterator[str]:
         terms = ", ".join(map(repr, absent[:_MOST_TERMS]))
         if len(absent) > _MOST_TERMS:
             terms += f" and {len(absent) - _MOST_TERMS:,} more"
-        yield f"Protected, but not in this corpus: {terms}."
+        notice = f"Protected, but not in this corpus: {terms}."
+        if any(" " in term for term in absent):
+            notice += " Words with spaces between them are one term. Separate terms with commas."
+        yield notice
 
 
 def _about_normalizer(scored: Scored) -> Iterator[str]:

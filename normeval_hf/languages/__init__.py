@@ -8,11 +8,27 @@ from normeval_hf.languages.language import Language
 from normeval_hf.languages.turkish import Turkish
 
 
-class _Unstated(Bangla, English):
-    """With no language given, the lists of these two apply, each to the words of its script."""
+class _BothNegations(Language):
+    """Bangla and English are often mixed in one sentence, so the negators of both count."""
+
+    negating_endings = Bangla.negating_endings
+    homonyms = Bangla.homonyms
+    split_negators = English.split_negators
 
     def negates(self, word: str) -> bool:
         return _by_script(word).negates(word)
+
+
+class _MainlyBangla(_BothNegations, Bangla):
+    pass
+
+
+class _MainlyEnglish(_BothNegations, English):
+    pass
+
+
+class _Unstated(_BothNegations, Bangla, English):
+    """With no language given, the lists of these two apply, each to the words of its script."""
 
     def irregular_lemma(self, word: str) -> str | None:
         return _by_script(word).irregular_lemma(word)
@@ -24,11 +40,19 @@ class _Unstated(Bangla, English):
         return _by_script(word).stands_alone(word, vocabulary)
 
 
-_KNOWN = {"bn": Bangla(), "en": English(), "tr": Turkish(), "az": Turkish(), None: _Unstated()}
+_BANGLA = Bangla()
+_ENGLISH = English()
+_KNOWN = {
+    "bn": _MainlyBangla(),
+    "en": _MainlyEnglish(),
+    "tr": Turkish(),
+    "az": Turkish(),
+    None: _Unstated(),
+}
 
 
 def _by_script(word: str) -> Language:
-    return _KNOWN["en" if word.isascii() else "bn"]
+    return _ENGLISH if word.isascii() else _BANGLA
 
 
 def language_of(code: str | None, script: str | None = None) -> Language:

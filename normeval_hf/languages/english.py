@@ -43,6 +43,7 @@ _FULL = {form: group.split()[-1] for group in _VARIANTS.split(",") for form in g
 class English(Language):
     has_negators = True
     knows_endings = True
+    split_negators = {"t": frozenset(f"{verb}n" for verb in _AUXILIARIES.split())}
 
     def negates(self, word: str) -> bool:
         return word.endswith("n't") or word.replace("'", "") in _NEGATORS

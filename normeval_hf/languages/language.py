@@ -10,6 +10,8 @@ class Language:
     negating_endings: tuple[str, ...] = ()
     # A negator that is another word before any of these, such as a number before a unit.
     homonyms: ClassVar[dict[str, frozenset[str]]] = {}
+    # A word that negates only after any of these, as the t of "don t" does.
+    split_negators: ClassVar[dict[str, frozenset[str]]] = {}
 
     def lower(self, text: str) -> str:
         return text.lower()

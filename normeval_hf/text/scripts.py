@@ -10,6 +10,7 @@ from normeval_hf.text.tokenized import Tokenized
 
 _DECIDING_WORDS = 1000  # the most frequent ones
 _EXPECTED_SHARE = 0.75  # of the letters; with fewer in the language's script, the text is mixed
+_LEAST_SHARE = 0.05  # with fewer still, the language is taken to be a mistake
 # Scripts in everyday use beside a language's likeliest one.
 _ALSO = {
     "az": "Cyrl Arab", "bs": "Cyrl", "grc": "Grek", "kk": "Latn", "ks": "Deva", "ku": "Arab",
@@ -25,7 +26,7 @@ NAMES = {
 
 
 def check_script(texts: Tokenized, language: str | None, script: str | None) -> str | None:
-    """An error if most letters are of another script, and a notice if many are."""
+    """An error if nearly all letters are of another script, and a notice if many are."""
     if language is None:
         return None
     expected = _expected_scripts(language, script)
@@ -61,8 +62,11 @@ def check_script(texts: Tokenized, language: str | None, script: str | None) -> 
         f"{foreign / (native + foreign):.0%} of the letters are in {name} script, and the "
         f"language {language!r} is written in {NAMES.get(expected[0], expected[0])}."
     )
-    if foreign <= native:
-        return fact
+    if native >= _LEAST_SHARE * (native + foreign):
+        return (
+            f"{fact} The text is taken to be mixed, and tools for {language!r} get all its words. "
+            "If it is not mixed, check the language."
+        )
     raise InputError(
         f"{fact} Check the language.",
         Remedy("If that script is meant, say so with {option}.", "language", tag),
