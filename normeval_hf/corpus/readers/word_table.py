@@ -13,6 +13,7 @@ from normeval_hf.corpus.readers.decoding import open_text, suffix_of
 from normeval_hf.corpus.readers.delimited import read_rows
 from normeval_hf.corpus.readers.dialect import NO_SEPARATOR, SEPARATORS, dialect_of, find_separator
 from normeval_hf.corpus.readers.grid import HEAD_ROWS
+from normeval_hf.corpus.readers.word_list import SUFFIXES, read_word_list
 from normeval_hf.corpus.readers.workbook import first_sheet
 
 _WORD_HEADINGS = ("word", "words", "token", "original", "inflected", "form", "শব্দ")
@@ -122,15 +123,14 @@ def _holds_remarks(rows: list[list[str]], column: int) -> bool:
 
 
 def read_terms(entries: Iterable[object]) -> tuple[str, ...]:
-    """The entries themselves, but for a file of terms, which has one on each line."""
+    """The entries themselves, but for one that names a file, which stands for its terms."""
     terms = []
     for entry in entries:
         path = _file_of_terms(entry)
         if path is None:
             terms.append(str(entry))
-            continue
-        with open_text(path) as file:
-            terms += [line.strip().strip('"') for line in file if not line.startswith("# ")]
+        else:
+            terms += read_word_list(path, phrases=True).entries
     return tuple(" ".join(term.split()) for term in terms if term.strip())
 
 
@@ -143,6 +143,6 @@ def _file_of_terms(entry: object) -> Path | None:
         path = Path(text.removeprefix("file:")).expanduser()
     if isinstance(entry, PathLike) or text.startswith("file:"):
         return path
-    if path.suffix.lower() in (".txt", ".csv", ".tsv") and path.is_file():
+    if suffix_of(path) in SUFFIXES and path.is_file():
         return path
     return None
