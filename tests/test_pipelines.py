@@ -12,6 +12,7 @@ def whole_text(text):
     return " ".join(word.removesuffix("s") for word in text.split() if word != "not")
 
 
+@pytest.mark.filterwarnings("ignore:words.txt. 1 entry can never match")
 @pytest.mark.parametrize(
     ("spec", "language", "text", "expected"),
     [

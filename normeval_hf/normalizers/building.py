@@ -8,13 +8,13 @@ from normeval_hf.core.errors import InputError, unknown
 from normeval_hf.core.messages import Remedy
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.corpus.readers.word_table import read_terms
+from normeval_hf.corpus.readers.word_list import read_word_list
 from normeval_hf.languages.stop_words import stop_words
 from normeval_hf.normalizers import cleaning, python, ready, seq2seq, table
-from normeval_hf.normalizers.keeping import Keep, KeepOriginal
+from normeval_hf.normalizers.keeping import Keep, KeepOriginal, RestoringStep
 from normeval_hf.normalizers.recipe import Recipe, SavedStep
 from normeval_hf.normalizers.repair import Repair
-from normeval_hf.normalizers.steps import CleanStep, Step, WordStep, each
+from normeval_hf.normalizers.steps import Step, WordStep, each
 from normeval_hf.normalizers.tools import (
     bangla_light,
     banlemma,
@@ -39,7 +39,7 @@ TOOLS = {tool.name: tool for tool in _TOOLS}
 STEPS = {
     "none": "the text as it is",
     **cleaning.ABOUT,
-    "stopwords": "drops the language's stop words, but not its negators",
+    "stopwords": "drops the language's function words, but not its negators",
     "stopwords:PATH": "drops the words of a file",
     "keep:PATH": "the words of a file come out of the earlier steps unchanged",
     "repair": "the same for words that the labels show must stay apart",
@@ -71,7 +71,7 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
     if spec in TOOLS:
         return TOOLS[spec].step(options)
     if spec in cleaning.ABOUT:
-        return CleanStep(cleaning.cleaner(spec, tokenizer))
+        return cleaning.cleaner(spec, tokenizer)
     kind, _, argument = spec.partition(":")
     match f"{kind}:" if argument else spec:
         case "repair":
@@ -79,11 +79,11 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
         case "keep-original":
             return KeepOriginal()
         case "keep:":
-            return Keep.from_terms(read_terms([Path(argument)]), tokenizer)
+            return _keeping_listed(Path(argument).expanduser(), options)
         case "stopwords":
             return cleaning.dropping(stop_words(options.language), tokenizer)
         case "stopwords:":
-            return cleaning.dropping(read_terms([Path(argument)]), tokenizer)
+            return _dropping_listed(Path(argument).expanduser(), options)
         case "truncate:":
             return _truncating(argument)
         case "column:":
@@ -107,6 +107,20 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
     raise unknown("normalizer", spec[:80], [*TOOLS, *STEPS, *PATTERNS])
 
 
+def _keeping_listed(path: Path, options: Options) -> Step:
+    entries, notices = read_word_list(path, options.language)
+    step = Keep.from_terms(entries, Tokenizer(options))
+    return replace(step, notices=(*notices, *step.notices))
+
+
+def _dropping_listed(path: Path, options: Options) -> Step:
+    tokenizer = Tokenizer(options)
+    entries, notices = read_word_list(path, options.language)
+    if idle := cleaning.never_dropped(entries, tokenizer):
+        notices = (*notices, f"{path.name}: {idle}")
+    return replace(cleaning.dropping(entries, tokenizer), notices=notices)
+
+
 def _truncating(length: str) -> WordStep:
     if not length.isdecimal() or int(length) == 0:
         raise InputError(f"truncate:{length}: N must be a whole number of 1 or more.")
@@ -121,7 +135,25 @@ def rebuilt(recipe: Recipe, allow_code: bool, options: Options) -> tuple[Step, .
             f"This normalizer would run {code[0][:200]}.",
             Remedy("If you trust that, load or apply it with {option}.", "allow_code", True),
         )
-    return tuple(_rebuilt(saved, options) for saved in recipe.steps)
+    steps: list[Step] = []
+    for saved in recipe.steps:
+        step = _rebuilt(saved, options)
+        if _may_differ(step, saved, steps):
+            notice = (
+                f"{saved.step} has changed since it was saved ({saved.version}, now "
+                f"{step.version}), so its output may differ from what was scored."
+            )
+            step = replace(step, notices=(*step.notices, notice))
+        steps.append(step)
+    return tuple(steps)
+
+
+def _may_differ(step: Step, saved: SavedStep, earlier: list[Step]) -> bool:
+    if step.version == saved.version or saved.forms is not None:  # a table is all in the file
+        return False
+    if isinstance(step, RestoringStep):  # its versions differ only in how they align whole texts
+        return any(other.needs_context for other in earlier)
+    return True
 
 
 def _rebuilt(saved: SavedStep, options: Options) -> Step:
@@ -137,10 +169,4 @@ def _rebuilt(saved: SavedStep, options: Options) -> Step:
         raise InputError(f"A saved normalizer reads no other file, and this has {saved.step!r}.")
     else:
         step = build(saved.step, None, options)
-        if step.version != saved.version:
-            notice = (
-                f"{saved.step} has changed since it was saved ({saved.version}, now "
-                f"{step.version}), so its output may differ from what was scored."
-            )
-            step = replace(step, notices=(notice,))
     return replace(step, name=saved.step, spec=saved.step)

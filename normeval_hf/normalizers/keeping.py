@@ -38,6 +38,10 @@ class RestoringStep(Step):
 class KeepOriginal(RestoringStep):
     """Each word and, where that is another word, its form too."""
 
+    @property
+    def version(self) -> str:
+        return "keep-original-2"
+
     def concerns(self, word: str, tokenizer: Tokenizer) -> bool:
         return True
 
@@ -66,7 +70,7 @@ class Keep(RestoringStep):
 
     @property
     def version(self) -> str:
-        return f"keep-{fingerprint(self.words)[:8]}"
+        return f"keep-2-{fingerprint(self.words)[:8]}"
 
     def concerns(self, word: str, tokenizer: Tokenizer) -> bool:
         return tokenizer.fold(word) in self._listed

@@ -1,12 +1,15 @@
 """A normalizer is a named pipeline of steps."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 
-from normeval_hf.core.errors import InputError
+from normeval_hf.core.errors import InputError, counted
+from normeval_hf.normalizers.cleaning import StopWords
 from normeval_hf.normalizers.keeping import RestoringStep
-from normeval_hf.normalizers.steps import ReadyStep, Step
+from normeval_hf.normalizers.steps import ReadyStep, Step, StepFailed, WordStep
 from normeval_hf.normalizers.training import Training
+from normeval_hf.text.words import WORD, has_letter
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,12 @@ class Pipeline:
 
     @property
     def notices(self) -> list[str]:
-        return [notice for step in self.steps for notice in step.notices]
+        notices = [notice for step in self.steps for notice in step.notices]
+        for index, step in enumerate(self.steps):
+            if isinstance(step, StopWords):
+                with suppress(StepFailed):  # the corpus may not have the word that a tool fails on
+                    notices += _about_order(self.steps[:index], step)
+        return notices
 
     @property
     def learns(self) -> bool:
@@ -65,3 +73,32 @@ class Pipeline:
         # With nothing before it, a restoring step does nothing.
         steps = dropwhile(lambda step: isinstance(step, RestoringStep), others)
         return Pipeline(f"{self.name} without {self.steps[index].name}", tuple(steps))
+
+
+def _about_order(earlier: tuple[Step, ...], stop_list: StopWords) -> list[str]:
+    """A stemmer makes "wa" of "was", and a stop list after it does not know that form."""
+    tools = [
+        step
+        for step in earlier
+        if isinstance(step, WordStep) and not isinstance(step, StopWords) and not step.slow
+    ]
+    if not tools:
+        return []
+    words = [word for word in stop_list.words or () if WORD.fullmatch(word) and has_letter(word)]
+    forms = words
+    for tool in tools:
+        forms = tool.forms_of(forms, cache=False)
+    missed = [
+        (word, form)
+        for word, form in zip(words, forms, strict=True)
+        if any(stop_list.forms_of(form.split(), cache=False))
+    ]
+    if not missed:
+        return []
+    word, form = missed[0]
+    names = "+".join(tool.name for tool in tools)
+    return [
+        f"{names} comes before {stop_list.name}, and changes {counted(len(missed), 'stop word')} "
+        f"into forms that are not dropped, such as {word!r} into {form!r}. "
+        f"Put {stop_list.name} first."
+    ]

@@ -8,6 +8,8 @@ texts, the forms are found by aligning its output with the original.
 
 from collections.abc import Iterable, Iterator
 
+import regex
+
 from normeval_hf.normalizers.keeping import RestoringStep
 from normeval_hf.text.alignment.marks import row_links
 from normeval_hf.text.rewrite import Stage
@@ -83,28 +85,57 @@ def _aligned_pieces(
     forms = list(WORD.finditer(normalized))
 
     done = 0  # how much of the normalized text has been given out
-    stop = 0  # where the latest form ends, which is where an erased word belongs
+    stop = 0  # where the latest form ends, or where the latest erased word belongs
+    last = " "  # the last character that has been given out; the start needs no space either
     links = _links([word[0] for word in words], [form[0] for form in forms], tokenizer)
     for word_range, form_range in links:
         sources = words[word_range]
         targets = forms[form_range]
-        start = stop
         if targets:
             start = targets[0].start()
             stop = targets[-1].end()
+        else:  # an erased word belongs after the marks that stood before it, such as those of C++
+            marks = original[_gap_before(word_range.start, words, original)]
+            gap = _gap_before(form_range.start, forms, normalized)
+            stop += _end_of_marks(marks, normalized[stop : gap.stop])
+            start = stop
         if not any(word.start() in concerned for word in sources):
             continue
-        source = original[sources[0].start() : sources[-1].end()]
-        piece = (source, True, normalized[start:stop])
+        first = sources[0].start()
+        end = sources[-1].end()
         yield _filler(normalized[done:start])
-        if targets:
-            yield piece
-        elif start == 0:  # an erased word needs a space of its own
-            yield from (piece, _filler(" "))
-        else:
-            yield from (_filler(" "), piece)
+        if start > done:
+            last = normalized[start - 1]
+        if not targets and not last.isspace() and not original.endswith(last, 0, first):
+            yield _filler(" ")
+        yield original[first:end], True, normalized[start:stop]
+        last = original[end - 1]
+        if not targets:
+            following = original[end : end + 1].strip()  # a mark, as in "it."
+            if following and normalized.startswith(f" {following}", stop):
+                stop += 1
+            elif normalized[stop : stop + 1].strip() not in ("", following):
+                yield _filler(" ")
+                last = " "
         done = stop
     yield _filler(normalized[done:])
+
+
+def _gap_before(index: int, words: list[regex.Match[str]], text: str) -> slice:
+    """What stands between this word and the one before it. The index can be past the last."""
+    start = words[index - 1].end() if index else 0
+    stop = words[index].start() if index < len(words) else len(text)
+    return slice(start, stop)
+
+
+def _end_of_marks(marks: str, gap: str) -> int:
+    """Where in the gap those of the marks end that are still there."""
+    end = 0
+    for mark in "".join(marks.split()):
+        rest = gap[end:].lstrip()
+        if rest.startswith(mark):
+            end = len(gap) - len(rest) + 1
+    return end
 
 
 def _filler(text: str) -> Piece:

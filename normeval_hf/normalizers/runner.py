@@ -18,6 +18,7 @@ import pyarrow as pa
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import Options
+from normeval_hf.normalizers.cleaning import StopWords
 from normeval_hf.normalizers.keeping import RestoringStep
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.restoring import restore_by_alignment, restore_by_piece
@@ -113,7 +114,8 @@ class Runner:
             of_words = stage.of_words  # a single tool, which is asked for the words directly
         elif not callable(rule) and all(step.by_word for step in steps):
             of_words = stage  # every step works word by word, so single words can go in
-        return Rewriter(stage, self.tokenizer, of_words)
+        spares_hyphenated = any(isinstance(step, StopWords) for step in steps)
+        return Rewriter(stage, self.tokenizer, of_words, spares_hyphenated)
 
     def _stage(self, steps: Steps) -> Stage:
         """Steps that need no context, as one function of pieces of text."""
@@ -131,7 +133,8 @@ class Runner:
         assert isinstance(step, WordStep)
         if step not in self._word_stages:
             forms_of = partial(step.forms_of, cache=self._cache)
-            self._word_stages[step] = WordStage(forms_of, self.tokenizer)
+            spares_hyphenated = isinstance(step, StopWords)
+            self._word_stages[step] = WordStage(forms_of, self.tokenizer, spares_hyphenated)
         return self._word_stages[step]
 
 

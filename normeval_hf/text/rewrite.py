@@ -6,7 +6,9 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
+from normeval_hf.text.hyphens import hyphenated_places, is_hyphenated
 from normeval_hf.text.tokenized import batch_bounds
 from normeval_hf.text.words import WORD, Tokenizer, has_letter, words_of
 
@@ -16,8 +18,9 @@ Stage = Callable[[list[str]], list[str]]  # from pieces of text to what becomes 
 class WordStage:
     """Puts forms in the place of words, and asks for each distinct spelling once."""
 
-    def __init__(self, forms_of: Stage, tokenizer: Tokenizer) -> None:
+    def __init__(self, forms_of: Stage, tokenizer: Tokenizer, spares_hyphenated: bool) -> None:
         self._forms_of = forms_of
+        self._spares_hyphenated = spares_hyphenated
         self._tokenizer = tokenizer
         self._forms: dict[str, str] = {}
 
@@ -42,21 +45,27 @@ class WordStage:
             return [" ".join(filter(None, map(forms.__getitem__, row))) for row in rows]
         # A text is usually one chunk, and often a word whose form is known already.
         self._learn(word for text in texts if text not in forms for word in words_of(text))
-        return [
-            forms[text] if text in forms else WORD.sub(lambda word: forms[word[0]], text)
-            for text in texts
-        ]
+        return [forms[text] if text in forms else WORD.sub(self._form, text) for text in texts]
+
+    def _form(self, word: regex.Match[str]) -> str:
+        if self._spares_hyphenated and is_hyphenated(word):
+            return word[0]
+        return self._forms[word[0]]
 
 
 class Rewriter:
     """Steps that need no context. `of_words` is given if they change nothing but words."""
 
-    def __init__(self, stage: Stage, tokenizer: Tokenizer, of_words: Stage | None) -> None:
+    def __init__(
+        self, stage: Stage, tokenizer: Tokenizer, of_words: Stage | None, spares_hyphenated: bool
+    ) -> None:
         self._stage = stage
         self._tokenizer = tokenizer
         self._chunks: dict[str, str] = {}  # what each chunk seen so far became
         self.by_word = of_words is not None
         self.of_words = of_words or self.of_chunks
+        # Then a word can have a second form, as a part of a hyphenated word.
+        self.spares_hyphenated = spares_hyphenated and tokenizer.in_place
 
     @property
     def known_chunks(self) -> int:
@@ -67,6 +76,19 @@ class Rewriter:
         rewritten = (chunk.strip(" ") for chunk in self._stage(new))
         self._chunks.update(zip(new, rewritten, strict=True))
         return list(map(self._chunks.__getitem__, chunks))
+
+    def of_hyphenated(self, words: list[str]) -> list[str]:
+        """The forms that these words take as parts of hyphenated words."""
+        return [form.removesuffix("-") for form in self.of_chunks([f"{word}-" for word in words])]
+
+    def links(self, text: str) -> list[tuple[str, str]]:
+        """Each word of the text with its form, as both are written."""
+        words = self._tokenizer.spellings(text)
+        forms = self.of_words(words)
+        if self.spares_hyphenated:
+            for place in hyphenated_places(text, self._tokenizer):
+                (forms[place],) = self.of_hyphenated([words[place]])
+        return list(zip(words, forms, strict=True))
 
     def rewrite_few(self, texts: list[str]) -> list[str]:
         """As `rewrite`, without Arrow, whose calls cost far more than a few texts do."""
