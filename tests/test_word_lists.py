@@ -202,7 +202,7 @@ PUBLISHED = [
     ("a.txt", '[\n "cats", "dogs",\n "birds"\n]'),
     ("a.json", '\ufeff["cats", "dogs", "birds"]'),
     ("a.json", '{"source": "ours", "stopwords": ["cats", "dogs", "birds"]}'),
-    ("a.csv", "Our words\n\ncount,Word\n3,cats\n2,dogs\n,birds\n"),
+    ("a.csv", "Animals,\n,\nall,of them\ncount,Word\n3,cats\n,\n2,dogs\n,birds\n"),
     ("a.txt.gz", gzip.compress(b"cats\ndogs\nbirds\n", mtime=0)),
 ]
 
@@ -225,6 +225,12 @@ def test_a_list_in_a_workbook(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert read_word_list(tmp_path / "a.xlsx").entries == ["C#", "cats"]
+
+
+def test_a_table_without_a_heading(listed):
+    assert read_word_list(listed("cats\nword\ndogs\n", "a.csv")) == (["cats", "word", "dogs"], ())
+    entries, (notice,) = read_word_list(listed("cats,dogs\nbirds,mice\n", "a.csv"))
+    assert (len(entries), "every cell is an entry" in notice) == (4, True)
 
 
 def test_terms_with_symbols_are_no_comments(listed):

@@ -13,6 +13,7 @@ from normeval_hf.corpus.readers.json_rows import parse_json
 from normeval_hf.corpus.readers.workbook import first_sheet
 
 _TABLES = (".csv", ".tsv", ".xlsx")
+_TITLE_ROWS = 10
 SUFFIXES = (".txt", ".json", *_TABLES)
 _HEADINGS = (
     "word",
@@ -52,6 +53,7 @@ class _Row(NamedTuple):
 
 def read_word_list(path: Path, language: str | None = None, phrases: bool = False) -> WordList:
     """Spaces separate entries, unless `phrases` is set. A string in quotes is always one entry."""
+    is_table = suffix_of(path) in _TABLES
     if suffix_of(path) == ".xlsx":
         rows = [_Row(number, cells) for number, cells in enumerate(first_sheet(path), 1)]
     else:
@@ -59,13 +61,15 @@ def read_word_list(path: Path, language: str | None = None, phrases: bool = Fals
             text = file.read()
         if suffix_of(path) == ".json" or _STARTS_AS_JSON(text):
             return _tidied(_from_json(parse_json(text, str(path)), language, path), [], path)
-        rows = _rows(text)
+        rows = _rows(text, is_table)
     notices = []
-    if suffix_of(path) in _TABLES and (header := _header(rows)):
+    if is_table and (header := _header(rows)):
         row, column = header
         notices.append(f"{path.name}: the list is the column under {row.cells[column]!r}.")
         below = rows[rows.index(row) + 1 :]
         rows = [_Row(number, cells[column : column + 1]) for number, cells in below]
+    elif is_table and any(map(_has_several_cells, rows)):
+        notices.append(f"{path.name} has no column headed 'word', so every cell is an entry.")
 
     entries = []
     with_spaces = {}  # by line
@@ -84,13 +88,13 @@ def read_word_list(path: Path, language: str | None = None, phrases: bool = Fals
     return _tidied(entries, notices, path)
 
 
-def _rows(text: str) -> list[_Row]:
+def _rows(text: str, is_table: bool) -> list[_Row]:
     rows = []
     for number, line in enumerate(text.splitlines(), 1):
         if comment := _COMMENT.search(line):
             line = line[: comment.start()]
         cells = [cell.strip() for cell in _SEPARATOR.split(line)]
-        if line.strip() in (",", ";"):  # in a list of punctuation
+        if line.strip() in (",", ";") and not is_table:  # in a list of punctuation
             cells = [line.strip()]
         if any(cells):
             rows.append(_Row(number, cells))
@@ -99,14 +103,17 @@ def _rows(text: str) -> list[_Row]:
 
 def _header(rows: list[_Row]) -> tuple[_Row, int] | None:
     """The row that heads a table, and the column that has the words."""
-    for row in rows[:-1]:  # a header has rows below it
-        for column, cell in enumerate(row.cells):
-            if key(_unquoted(cell)) in _HEADINGS:
-                return row, column
-        is_title = " " in row.cells[0] and not any(row.cells[1:])
-        if not is_title:
-            break
+    for row in rows[:-1][:_TITLE_ROWS]:  # a header has rows below it
+        # Further down in a single column, "word" is a word of the list.
+        if row is rows[0] or _has_several_cells(row):
+            for column, cell in enumerate(row.cells):
+                if key(_unquoted(cell)) in _HEADINGS:
+                    return row, column
     return None
+
+
+def _has_several_cells(row: _Row) -> bool:
+    return sum(map(bool, row.cells)) > 1
 
 
 def _entries_in(cell: str, phrases: bool) -> list[str]:
