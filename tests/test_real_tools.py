@@ -144,7 +144,7 @@ def test_negation_is_the_languages_own(text, language, expected):
 @pytest.mark.parametrize("metrics", ["cr", "anld,divergence"])
 def test_the_wrong_script_is_an_error_unless_it_is_meant(metrics):
     with pytest.raises(InputError, match=r"Bengali script.*'en'"):
-        compare(["আমরা বাড়ি যাই with care"], "porter", language="en", metrics=metrics)
+        compare(["আমরা বাড়ি যাই"], "porter", language="en", metrics=metrics)
     with pytest.raises(InputError, match="'bn-Latn'"):
         compare(["amra bari jai"], "truncate:3", language="bn", metrics=metrics)
     assert compare(["amra bari jai"], "truncate:3", language="bn-Latn", metrics=metrics).results

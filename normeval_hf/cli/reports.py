@@ -108,11 +108,13 @@ def _gate_fails(reports: list[Report], fail_on: str) -> bool:
 
 
 def _gated_verdicts(report: Report) -> dict[str, str]:
-    """The baseline never counts. Controls count only if nothing else was compared."""
-    results = report.summary.results
-    rivals = [name for name in results if results[name].verdict != "baseline"]
-    tools = [name for name in rivals if not results[name].control]
-    return {name: results[name].verdict for name in tools or rivals}
+    """Of every normalizer but the baseline, and the controls that nobody named."""
+    summary = report.summary
+    return {
+        name: result.verdict
+        for name, result in summary.results.items()
+        if result.verdict != "baseline" and name not in summary.methods.added_controls
+    }
 
 
 def show(

@@ -9,6 +9,7 @@ from normeval_hf.core.records import Embedding, Prediction, Training
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.corpus.headings import listed
 from normeval_hf.findings.losses import Losses
+from normeval_hf.normalizers.nested import unnested
 from normeval_hf.scoring import metric
 from normeval_hf.scoring.panel import Panel
 from normeval_hf.scoring.run import Run, Scored
@@ -145,5 +146,12 @@ def _about_normalizer(scored: Scored) -> Iterator[str]:
                 "without those, so that is not measurable.",
                 Remedy("To measure it, use {option}.", "tokenizer", "exact"),
             )
+    inside, _ = unnested(scored.pipeline, pair.original.options)
+    has_learned = any(step.spec == "repair" and step.words for step in inside.fixed_steps)
+    if has_learned and pair.original.corpus.labels:
+        yield (
+            f"{name} keeps the words that its repair learned earlier. If it learned them from "
+            "these rows, its score is too high."
+        )
     if pair.was_fitted_here and scored.pipeline.is_fitted:
         yield f"{name} was fitted before. It is fitted again here, inside each fold."

@@ -55,7 +55,6 @@ PATTERNS = {
     "snowball:ALGORITHM": "a Snowball algorithm by name, such as dutch_porter",
     "PATH.json": "a saved normalizer",
 }
-KEEP_LISTS: dict[str, type[Keep]] = {"keep": Keep, "repair": Repair}  # by their saved names
 
 
 def build(spec: str, corpus: Corpus | None, options: Options) -> Step:
@@ -164,7 +163,7 @@ def _rebuilt(saved: SavedStep, options: Options) -> Step:
     elif saved.words is not None and saved.step == "stopwords":
         step = cleaning.dropping(saved.words, tokenizer)
     elif saved.words is not None:
-        step = KEEP_LISTS.get(saved.step, Keep).from_terms(saved.words, tokenizer)
+        step = Keep.from_terms(saved.words, tokenizer)
     elif saved.step.startswith(("table:", "keep:", "stopwords:", "file:", "column:")):
         raise InputError(f"A saved normalizer reads no other file, and this has {saved.step!r}.")
     else:

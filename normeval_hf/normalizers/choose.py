@@ -13,6 +13,7 @@ from normeval_hf.corpus.headings import has
 from normeval_hf.languages.stop_words import stop_words
 from normeval_hf.normalizers import python, ready, specs
 from normeval_hf.normalizers.building import TOOLS, build, rebuilt
+from normeval_hf.normalizers.nested import nested
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.recipe import read_recipe
 from normeval_hf.normalizers.steps import Step
@@ -96,15 +97,12 @@ class Chooser:
         names = [pipeline.name for pipeline in chosen]
         if default:
             specs = self._around_stemmer(names, inputs_used)
-            *tools, control = chosen
-            chosen = [
-                *tools,
-                *(self.pipeline(spec) for spec in specs if spec not in names),
-                control,
-            ]
+            added = [self.pipeline(spec) for spec in specs if spec not in names]
+            *tools, last = chosen
+            chosen = [*tools, *added, replace(last, is_added=last.control)]
         has_unchanged = "none" in names or any(not pipeline.steps for pipeline in chosen)
         if "lemmas" in inputs_used and not has_unchanged:
-            chosen = [*chosen, Pipeline("none", ())]
+            chosen = [*chosen, Pipeline("none", (), is_added=True)]
         return chosen
 
     def _around_stemmer(self, names: list[str], inputs_used: set[str]) -> list[str]:
@@ -158,8 +156,19 @@ class Chooser:
             return (build(spec, self._corpus, self._options),)
         recipe = read_recipe(Path(spec).expanduser())
         saved_options = recipe.options()
-        self.check_tokenizer(saved_options.tokenizer, spec)
-        return rebuilt(recipe, allow_code=False, options=saved_options)
+        steps = rebuilt(recipe, allow_code=False, options=saved_options)
+        return self.as_it_is(Pipeline(spec, steps), saved_options)
+
+    def as_it_is(self, pipeline: Pipeline, made_for: Options) -> tuple[Step, ...]:
+        """Steps that give the same text in this run as under their own language and tokenizer."""
+        if pipeline.learns:  # from this run's words
+            self.check_tokenizer(made_for.tokenizer, pipeline.name)
+            return pipeline.steps
+        in_use = self._options
+        is_at_home = made_for.language_tag == in_use.language_tag
+        if not pipeline.steps or (is_at_home and made_for.tokenizer == in_use.tokenizer):
+            return pipeline.steps
+        return (nested(pipeline, made_for),)
 
     def check_tokenizer(self, made_for: Any, name: str) -> None:
         """With another tokenizer, its steps would be given other tokens, and make other text."""

@@ -16,6 +16,7 @@ from normeval_hf.text.words import WORD, has_letter
 class Pipeline:
     name: str
     steps: tuple[Step, ...]
+    is_added: bool = False  # a control that the user did not name
 
     def __post_init__(self) -> None:
         if self.steps and isinstance(self.steps[0], RestoringStep):

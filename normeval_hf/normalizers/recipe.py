@@ -13,6 +13,7 @@ from normeval_hf.core.options import Options
 from normeval_hf.core.writing import write_whole
 from normeval_hf.corpus.readers.decoding import open_text
 from normeval_hf.corpus.readers.json_rows import parse_json
+from normeval_hf.normalizers.nested import Nested, unnested
 from normeval_hf.normalizers.pipeline import Pipeline
 
 FORMAT: Final = 1
@@ -42,11 +43,14 @@ class Recipe(Struct, frozen=True):
 
 def unsaveable(pipeline: Pipeline, options: Options) -> str | None:
     """Why it cannot be saved, or None if it can."""
+    pipeline, options = unnested(pipeline, options)
     if pipeline.is_ready_made:
         return "it is text that was normalized elsewhere"
     if callable(options.tokenizer):
         return "its tokenizer is a function; pickle it"
     for step in pipeline.steps:
+        if isinstance(step, Nested):
+            return f"{step.name} has another language or tokenizer than the other steps"
         if step.spec is None:
             return f"{step.name} cannot be imported by name; put it in a module, or pickle it"
     return None
@@ -55,6 +59,7 @@ def unsaveable(pipeline: Pipeline, options: Options) -> str | None:
 def recipe_of(pipeline: Pipeline, options: Options) -> Recipe:
     if reason := unsaveable(pipeline, options):
         raise InputError(f"{pipeline.name} cannot be saved: {reason}.")
+    pipeline, options = unnested(pipeline, options)
     steps = [
         SavedStep(str(step.spec), step.version, step.words, step.forms) for step in pipeline.steps
     ]

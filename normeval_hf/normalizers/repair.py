@@ -11,6 +11,7 @@ import numpy as np
 
 from normeval_hf.normalizers.g_test import Cells, g_statistics
 from normeval_hf.normalizers.keeping import Keep
+from normeval_hf.normalizers.steps import Step
 from normeval_hf.normalizers.training import LabelledWords, Training
 from normeval_hf.text.lexicon import NOTHING
 
@@ -44,10 +45,6 @@ class Repair(Keep):
     kept: tuple[KeptWord, ...] = ()  # the surest first; a saved step has only its `words`
 
     @property
-    def version(self) -> str:
-        return "repair"
-
-    @property
     def is_fitted(self) -> bool:
         return self.words is not None
 
@@ -56,6 +53,14 @@ class Repair(Keep):
         fold = training.forms.lexicon.tokenizer.fold
         words = {fold(entry.word) for entry in kept}
         return replace(self, words=tuple(sorted(words)), kept=tuple(kept))
+
+
+def learning_again(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """Saved steps, in which `repair` is a fixed list, with the last `repair` able to learn."""
+    last = max(index for index, step in enumerate(steps) if step.spec == "repair")
+    fixed = steps[last]
+    repair = Repair(name=fixed.name, spec=fixed.spec, words=fixed.words, notices=fixed.notices)
+    return (*steps[:last], repair, *steps[last + 1 :])
 
 
 def _words_to_keep(training: Training) -> list[KeptWord]:

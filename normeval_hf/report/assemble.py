@@ -103,6 +103,7 @@ def _methods(panel: Panel, run: Run) -> data.Methods:
         measures=[data.Measure(kind.described, kind.source) for kind in asked if kind.described],
         records=[record for name in panel.metrics if (record := run.record(name))],
         learners=[name for name, scored in run.scored.items() if scored.pair.was_fitted_here],
+        added_controls=[name for name, scored in run.scored.items() if scored.pipeline.is_added],
     )
 
 

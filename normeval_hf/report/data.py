@@ -113,6 +113,7 @@ class Methods(Struct, frozen=True):
     measures: list[Measure]
     records: list[Record]
     learners: list[str]  # the normalizers that were fitted on training rows
+    added_controls: list[str] = []  # those that the user did not name
 
 
 class Summary(Struct, frozen=True):

@@ -143,7 +143,8 @@ class Report(Document):
             return Normalizer("none")
         if self._live and name in self._live.pipelines:
             return Normalizer.from_pipeline(self._live.pipelines[name], self._live.options)
-        return Normalizer.from_recipe(self.recipe(name), allow_code)
+        learns = name in self.summary.methods.learners
+        return Normalizer.from_recipe(self.recipe(name), allow_code, learns)
 
     def pipeline(
         self, name: str | None = None, classifier: str | None = None, allow_code: bool = False

@@ -60,8 +60,7 @@ class Pair:
         tokenizer = self.original.lexicon.tokenizer
         if not isinstance(self.normalized, MappedTexts):
             return word_links(original, normalized, tokenizer)
-        words = tokenizer.spellings(original)
-        return list(zip(words, self.normalized.rewriter.of_words(words), strict=True))
+        return self.normalized.rewriter.links(original)
 
     def changes(self, original: str, normalized: str) -> list[tuple[str, str]]:
         """Words that became other words come before those that only changed case."""

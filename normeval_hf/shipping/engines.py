@@ -8,7 +8,6 @@ from collections.abc import Iterable
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.languages.bangla_typing import spellings
-from normeval_hf.normalizers.building import KEEP_LISTS
 from normeval_hf.normalizers.recipe import Recipe
 
 
@@ -25,7 +24,7 @@ def _fits(text: str) -> bool:
 
 
 def keywords(recipe: Recipe) -> str:
-    keep_lists = [saved.words or () for saved in recipe.steps if saved.step in KEEP_LISTS]
+    keep_lists = [saved.words or () for saved in recipe.steps if saved.step in ("keep", "repair")]
     if not keep_lists:
         raise InputError("This normalizer has no keep list. That comes from repair or keep:PATH.")
     words = sorted({word for keep_list in keep_lists for word in keep_list if _fits(word)})

@@ -18,9 +18,10 @@ from normeval_hf.corpus.columns import as_texts, check_same_order
 from normeval_hf.corpus.corpus import Corpus, extras
 from normeval_hf.normalizers.building import rebuilt
 from normeval_hf.normalizers.choose import Chooser
+from normeval_hf.normalizers.nested import unnested
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.recipe import Recipe, read_recipe, recipe_of
-from normeval_hf.normalizers.repair import Repair
+from normeval_hf.normalizers.repair import learning_again
 from normeval_hf.normalizers.steps import Step
 from normeval_hf.scoring.fitting import Fitter, needs_fitting
 from normeval_hf.scoring.original import Original
@@ -50,12 +51,18 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     @classmethod
     def from_pipeline(cls, pipeline: Pipeline, options: Options) -> "Normalizer":
-        return cls(pipeline.steps, language=options.language_tag, tokenizer=options.tokenizer)
+        normalizer = cls(pipeline.steps, language=options.language_tag, tokenizer=options.tokenizer)
+        normalizer.pipeline_ = normalizer._as_given()
+        return normalizer
 
     @classmethod
-    def from_recipe(cls, recipe: Recipe, allow_code: bool = False) -> "Normalizer":
+    def from_recipe(
+        cls, recipe: Recipe, allow_code: bool = False, learns: bool = False
+    ) -> "Normalizer":
+        """Its `repair` is a fixed list, unless it `learns`."""
         options = recipe.options()
-        pipeline = Pipeline("", rebuilt(recipe, allow_code, options))
+        steps = rebuilt(recipe, allow_code, options)
+        pipeline = Pipeline("", learning_again(steps) if learns else steps)
         for notice in pipeline.notices:
             warnings.warn(notice, stacklevel=3)
         return cls.from_pipeline(pipeline, options)
@@ -101,7 +108,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         """A list of texts, or the table that `set_output` asks for."""
         pipeline = self._pipeline()
         server: Server | None = getattr(self, "_server", None)
-        if server is None or server.pipeline is not pipeline:
+        if server is None or server.given is not pipeline:
             server = Server(self._fitted(), self._options())
             self._server = server
         column = _only_column(X)
@@ -126,8 +133,9 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     @property
     def kept(self) -> list[str]:
         """The words that `repair` keeps as they are."""
-        for step in self._fitted().steps:
-            if isinstance(step, Repair):
+        pipeline, _ = unnested(self._fitted(), self._options())
+        for step in pipeline.steps:
+            if step.spec == "repair":
                 return list(step.words or ())
         return []
 
@@ -141,10 +149,10 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     def as_steps(self, chooser: Chooser) -> tuple[Step, ...]:
         """For `compare`. With no language of its own, it takes the corpus's."""
-        chooser.check_tokenizer(self.tokenizer, "The Normalizer")
         self._forget_if_changed()
         if self.language or hasattr(self, "pipeline_"):
-            return self._pipeline().steps
+            return chooser.as_it_is(self._pipeline(), self._options())
+        chooser.check_tokenizer(self.tokenizer, "The Normalizer")
         return self._build_steps(chooser)
 
     def _options(self) -> Options:

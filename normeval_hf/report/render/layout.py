@@ -15,6 +15,7 @@ _WORST_FIRST = (
     "negation",
     "protected",
     "broken",
+    "split_or_glued",
     "suspicious",
     "lost",
     "costly",

@@ -24,6 +24,7 @@ _GLIMPSED = (
     "negation",
     "protected",
     "kept",
+    "split_or_glued",
     "suspicious",
     "costly",
     "erased",
