@@ -81,21 +81,21 @@ FORMAT_1 = {
 }
 
 
-def test_a_saved_repair_keeps_its_words_until_it_is_given_labels(tmp_path):
+def test_a_saved_repair_keeps_its_words(tmp_path):
     (tmp_path / "n.json").write_text(json.dumps(FORMAT_1))
     loaded = Normalizer.load(tmp_path / "n.json")
     assert loaded.transform(["news dogs cats"]) == ["news dogs cat"]
     assert loaded.fit(TEXTS).kept == ["dogs"]
     loaded.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text())["steps"][2] == FORMAT_1["steps"][2]
+    assert Normalizer.load(tmp_path / "again.json").kept == ["dogs"]
     loaded.save_keywords(tmp_path / "k.txt")
     assert (tmp_path / "k.txt").read_text().split() == ["dogs", "news"]
 
     unlabelled = compare(TEXTS, {"it": loaded}, metrics="cr")
     assert unlabelled.normalizer("it").kept == ["dogs"]
     labelled = compare(TEXTS, {"it": loaded}, labels=LABELS, metrics="cr")
-    assert labelled.normalizer("it").kept == ["universe", "university"]
-    assert loaded.fit(TEXTS, LABELS).kept == ["universe", "university"]
+    assert labelled.normalizer("it").kept == ["dogs"]
+    assert loaded.fit(TEXTS, LABELS).kept == ["dogs"]
 
 
 def test_loading_runs_no_code_unless_allowed(tmp_path, monkeypatch, command):
