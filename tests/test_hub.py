@@ -134,6 +134,19 @@ def test_a_dry_run_uploads_nothing(command, monkeypatch):
     assert (status, out.count("Would upload")) == (0, len(catalog.metric_names()) + 2)
 
 
+def test_a_requirement_of_your_own_is_published_as_it_is(command, monkeypatch):
+    requirements = set()
+
+    def upload(repository):
+        requirements.update(file.read_text() for file in repository.folder.glob("requirements.txt"))
+        return "a" * 40
+
+    monkeypatch.setattr("normeval_hf.hf.publish.get_token", lambda: "made-up")
+    monkeypatch.setattr("normeval_hf.hf.publish._upload", upload)
+    assert command("hub", "publish", "--requirement", "normeval-hf==0.3.0")[0] == 0
+    assert requirements == {"normeval-hf==0.3.0\n"}
+
+
 @pytest.mark.parametrize(
     ("flags", "paying"), [("", False), ("--widgets --demo", False), ("--widgets --demo", True)]
 )
@@ -141,6 +154,7 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
     created = {}
     committed = {}
     cards = {}
+    requirements = {}
     unpaid = Reply(b'{"error": "Gradio Spaces need a PRO subscription"}', 402)
 
     def respond(request):
@@ -163,7 +177,10 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
             name = path.split("/")[4]
             committed[name] = files.keys()
             cards[name] = card
-            answer = {"commitUrl": f"{hub}/spaces/lab/x/commit/{'0' * 40}", "commitOid": "0" * 40}
+            if "requirements.txt" in files:
+                requirements[name] = b64decode(files["requirements.txt"]).decode()
+            commit = ("a" if name == "normeval-hf" else "0") * 40
+            answer = {"commitUrl": f"{hub}/spaces/lab/x/commit/{commit}", "commitOid": commit}
         elif path.startswith("/api/spaces/") and path.count("/") == 4:
             name = path.split("/")[4]
             return json.dumps({"id": name}).encode() if name in created else None
@@ -187,5 +204,8 @@ def test_publish_talks_to_a_loopback_hub(serve, tmp_path, flags, paying):
     assert committed["anld"] >= {"anld.py", "index.html", "README.md", "requirements.txt"}
     assert committed["normeval-hf"] >= {"pyproject.toml", "normeval_hf/__init__.py"}
     assert f"sdk: {'gradio' if paying else 'static'}" in cards["anld"]
+    pinned = f"git+https://huggingface.co/lab/normeval-hf@{'a' * 40}\n"
+    spaces = committed.keys() - {"normeval-hf", "sample"}
+    assert requirements == dict.fromkeys(spaces, pinned)
     widgets_and_demo = len(catalog.metric_names()) + 1
     assert done.stderr.count("need a PRO subscription") == (widgets_and_demo if refused else 0)

@@ -39,12 +39,18 @@ class Repository:
         return self.sdk == "gradio"
 
 
+def source_requirement(namespace: str, commit: str | None = None) -> str:
+    """What pip installs to get the published source."""
+    address = f"git+https://huggingface.co/{namespace}/{_SOURCE}"
+    return f"{address}@{commit}" if commit else address
+
+
 def export_repositories(
     folder: Path, namespace: str, requirement: str | None, widgets: bool = False
 ) -> list[Repository]:
     """The package's source comes first: the Spaces install it."""
     check_namespace(namespace)
-    requirement = requirement or f"git+https://huggingface.co/{namespace}/{_SOURCE}"
+    requirement = requirement or source_requirement(namespace)
     if not requirement.isprintable():
         raise InputError("requirement must be one line.")
     home = folder / namespace

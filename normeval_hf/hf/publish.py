@@ -8,13 +8,14 @@ from pathlib import Path
 from huggingface_hub import HfApi, get_token
 
 from normeval_hf.core.errors import InputError, cause, counted
-from normeval_hf.hf.export import Repository, export_repositories
+from normeval_hf.hf.export import Repository, export_repositories, source_requirement
 
 
 @dataclass(frozen=True)
 class Published:
     line: str
     refused: bool = False
+    commit: str | None = None  # if it was uploaded
 
 
 def publish_repositories(
@@ -24,7 +25,13 @@ def publish_repositories(
     if not dry_run and not get_token():
         raise InputError("Log in to the Hub first, with `hf auth login` or HF_TOKEN.")
     with tempfile.TemporaryDirectory() as folder:
-        static = export_repositories(Path(folder, "static"), namespace, requirement)
+        source, *static = export_repositories(Path(folder, "unpinned"), namespace, requirement)
+        published = _publish(source, dry_run)
+        yield published
+        if published.commit and not requirement:
+            # A Space installs its requirements again only when their file changes.
+            requirement = source_requirement(namespace, published.commit)
+            _, *static = export_repositories(Path(folder, "pinned"), namespace, requirement)
         queue = [repository for repository in static if not repository.is_paid]
         free_ids = {repository.id for repository in queue}
         if demo:
@@ -42,24 +49,26 @@ def _publish(repository: Repository, dry_run: bool) -> Published:
     if dry_run:
         return Published(f"Would upload {files} to {place}.")
     try:
-        _upload(repository)
+        commit = _upload(repository)
     except Exception as error:
         reason = getattr(error, "server_message", None) or cause(error)
         problem = f"Could not publish {place}: {reason.rstrip('.')}."
         if not repository.is_paid:
             raise InputError(problem) from error
         return Published(problem, refused=True)
-    return Published(f"Uploaded {files} to {place}.")
+    return Published(f"Uploaded {files} to {place}.", commit=commit)
 
 
-def _upload(repository: Repository) -> None:
+def _upload(repository: Repository) -> str:
+    """Gives the commit that holds the files, also if none of them changed."""
     hub = HfApi()
     hub.create_repo(
         repository.id, repo_type=repository.kind, space_sdk=repository.sdk, exist_ok=True
     )
-    hub.upload_folder(
+    commit = hub.upload_folder(
         repo_id=repository.id,
         repo_type=repository.kind,
         folder_path=repository.folder,
         delete_patterns="normeval_hf/*",
     )
+    return str(commit.oid)
