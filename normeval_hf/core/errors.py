@@ -22,6 +22,10 @@ class NotApplicable(InputError):
     """This corpus cannot give the metric. A report says so and gives the other metrics."""
 
 
+class DeviceFailed(InputError):
+    """A GPU failed. Code that rewords errors lets this one pass, so that it keeps its remedy."""
+
+
 def bad_option(option: str, fault: str) -> InputError:
     """`fault` is the rest of a sentence that starts with the option's name."""
     return InputError(Remedy("{option}", option), fault)

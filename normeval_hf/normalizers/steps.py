@@ -5,19 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.cache import Cache
-from normeval_hf.core.errors import InputError, cause, row_at
+from normeval_hf.core.errors import DeviceFailed, InputError, cause, row_at
 from normeval_hf.core.progress import track
 from normeval_hf.normalizers.training import Training
+from normeval_hf.normalizers.word_functions import examine, has_several_words
 
 Mapper = Callable[[list[str]], Iterable[Any]]  # lazy if it can be, so that an error has its place
 Place = Callable[[int], str]  # words for where an item stands, for an error
 _BLOCK = 1000
-_PROBED = 100  # texts, and then words, that show whether a function reads whole texts
+_PROBED = 200  # texts that show whether a function reads whole texts
+# The steps that have shown it. A step cannot hold this itself, as its pickle must not change.
+_known_to_read_texts: "WeakSet[TextStep]" = WeakSet()
 
 
 class StepFailed(InputError):
@@ -36,6 +40,7 @@ class Step:
     forms: tuple[tuple[str, str], ...] | None = None
     foreign: bool = False  # users' code, which may read things that no fingerprint can see
     notices: tuple[str, ...] = ()
+    device: str | None = None  # where its pretrained model runs
 
     @property
     def version(self) -> str:
@@ -72,7 +77,7 @@ class MappingStep(Step):
         self, items: list[str] | pa.ChunkedArray, place: Place, cache: Any
     ) -> Iterator[tuple[list[str], list[str]]]:
         """Each block of the items, with its outputs."""
-        stored = Cache(self.slow and cache, "step", self.fingerprint)
+        stored = Cache(self.slow and cache, "step", self.fingerprint, self.device)
         starts = range(0, len(items), _BLOCK)
         for start in track(starts, "normalizing", len(starts)):
             block = items[start : start + _BLOCK]
@@ -102,11 +107,13 @@ class WordStep(MappingStep):
         return [form for _, forms in blocks for form in forms]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class TextStep(MappingStep):
     """Rewrites each text."""
 
     reads: ClassVar[str] = "texts"
     needs_context: ClassVar[bool] = True
+    may_be_for_words: bool = field(default=False, kw_only=True)  # and so it is checked
 
     def run(self, texts: pa.ChunkedArray, cache: Any, rows: np.ndarray | None) -> pa.ChunkedArray:
         """`rows` has each text's row in its file, where that is not its index."""
@@ -115,29 +122,32 @@ class TextStep(MappingStep):
             return row_at(index if rows is None else int(rows[index]))
 
         chunks: list[pa.Array] = []
+        must_check = self.may_be_for_words and self not in _known_to_read_texts
+        probed: dict[str, str] = {}  # texts of several words, with their outputs
         for block, outputs in self._blocks(texts, place, cache):
-            if self.foreign and not chunks:
-                self._check_reads_whole_texts(block[:_PROBED], outputs[:_PROBED])
             chunks.append(pa.array(outputs, pa.large_string()))
+            if must_check and len(probed) < _PROBED:
+                for text, output in zip(block, outputs, strict=True):
+                    if len(probed) < _PROBED and has_several_words(text):
+                        probed[text] = output
+        if probed:
+            self._check_reads_whole_texts(probed)
         return pa.chunked_array(chunks, pa.large_string())
 
-    def _check_reads_whole_texts(self, texts: list[str], outputs: list[str]) -> None:
-        """A stemmer of one word, given a text, changes only its end and would look harmless."""
-        before = [text.lower().split()[:-1] for text in texts]
-        after = [output.lower().split()[:-1] for output in outputs]
-        if before != after:
-            return
-        untouched = list(dict.fromkeys(word for words in before for word in words))[:_PROBED]
+    def _check_reads_whole_texts(self, probed: dict[str, str]) -> None:
+        function = partial(_outputs, self.mapper, start=0, place=row_at)
         try:
-            forms = _outputs(self.mapper, untouched, 0, row_at)
-        except StepFailed:
+            evidence = examine(function, list(probed), list(probed.values()))
+        except StepFailed:  # it takes only real texts, so it is no function of one word
             return
-        links = zip(untouched, forms, strict=True)
-        changed_alone = [word for word, form in links if form.lower().split() != [word]]
-        if len(changed_alone) >= 3:
+        if evidence.reads_texts:
+            _known_to_read_texts.add(self)
+        elif evidence.missed:
+            word, form = evidence.missed
             raise StepFailed(
-                "changes words that it is given alone, but not inside a text. "
-                "If it is a function of one word, call its parameter `word`."
+                f"changes {word!r} to {form!r} when it gets that word alone, but not inside a "
+                "text. If it is a function of one word, call its parameter `word`. If it is meant "
+                "for whole texts, call its parameter `document`."
             )
 
 
@@ -174,6 +184,8 @@ def _outputs(mapper: Mapper, items: list[str], start: int, place: Place) -> list
                 raise InputError(f"it returned {repr(output)[:60]}, not text")
             output.encode()  # a lone surrogate fails here, where the row is known
             outputs.append(output)
+    except DeviceFailed:
+        raise
     except (Exception, SystemExit) as error:
         raise StepFailed(f"failed on {place(start + len(outputs))}: {cause(error)}.") from error
     return outputs
