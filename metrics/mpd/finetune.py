@@ -15,6 +15,8 @@ import numpy as np
 
 from normeval_hf.core.options import Options
 from normeval_hf.models import pretrained
+from normeval_hf.models.devices import cluster_device_name, device_errors, pick_device
+from normeval_hf.models.letters import letter_notices
 from normeval_hf.models.pretrained import Checkpoint
 
 _ROLE = "classifier"
@@ -49,22 +51,24 @@ class FineTuned:
     learning_rate: float
     batch_size: int
     seed: int
-    device: str | None
+    device: str | None  # as the user gave it
+    device_name: str
     precision: str
 
     @classmethod
     def of(cls, name: str, options: Options) -> "FineTuned":
         checkpoint = Checkpoint.find(_ROLE, name)
-        with _seeded(options.seed, pretrained.pick_device(options.device)):
+        with _seeded(options.seed, pick_device(options.device)):
             _with_new_head(checkpoint, 2)  # a broken model fails before any other work
         return cls(
-            name=name,
+            name=checkpoint.name,
             revision=checkpoint.revision,
             epochs=options.epochs,
             learning_rate=options.learning_rate,
             batch_size=options.batch_size or 16,
             seed=options.seed,
             device=options.device,
+            device_name=cluster_device_name(options),
             precision=options.precision,
         )
 
@@ -72,14 +76,22 @@ class FineTuned:
         return (
             f"hf:{self.name}@{self.revision}"
             f"(epochs={self.epochs:g},learning_rate={self.learning_rate:g},"
-            f"batch_size={self.batch_size},{self.precision})"
+            f"batch_size={self.batch_size},{self.precision},{self.device_name})"
         )
 
+    def _checkpoint(self) -> Checkpoint:
+        """The revision that the signature names, on a cluster's worker too."""
+        return Checkpoint.find(_ROLE, f"{self.name}@{self.revision}")
+
+    def notices(self, texts: list[str]) -> list[str]:
+        """About how well the model reads the corpus, whose original `texts` these are."""
+        return letter_notices(f"hf:{self.name}", self._checkpoint().load_tokenizer(), texts)
+
     def fit_predict(self, train: list[str], labels: np.ndarray, test: list[str]) -> np.ndarray:
-        device = pretrained.pick_device(self.device)
-        with _seeded(self.seed, device):  # both sides start from the same head
-            checkpoint = Checkpoint.find(_ROLE, self.name)
-            model, tokenizer = _with_new_head(checkpoint, int(labels.max()) + 1)
+        device = pick_device(self.device)
+        # Both sides start from the same head.
+        with device_errors(device), _seeded(self.seed, device):
+            model, tokenizer = _with_new_head(self._checkpoint(), int(labels.max()) + 1)
             network = _Network(model, tokenizer, device, self.precision)
             self._train(network, train, labels)
             return self._predict(network, test)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from normeval_hf.core.errors import InputError, NotApplicable, cause, counted, row_at
+from normeval_hf.core.errors import DeviceFailed, InputError, NotApplicable, cause, counted, row_at
 from normeval_hf.core.names import fingerprint, name_of
 from normeval_hf.core.progress import track
 from normeval_hf.core.records import Prediction
 from normeval_hf.corpus.columns import as_list
+from normeval_hf.models.letters import letter_notices
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
@@ -53,7 +54,7 @@ class Frozen:
         self.test = row_test(original.row_hashes[self.rows])
 
         self._model = predictor(options, class_names(labels))
-        self._matcher = Matcher(labels)
+        self._matcher = Matcher(labels, self._model.numbered_classes)
         if self._model.classes is not None and not self._scorer:
             self._matcher.check_classes(self._model.classes, self._true.tolist())
         self._answers: dict[str, Any] = {}
@@ -97,6 +98,8 @@ class Frozen:
         try:
             answers = self._model.predict(batch)
         except Exception as error:
+            if len(batch) == 1 and isinstance(error, DeviceFailed):
+                raise
             if len(batch) == 1:
                 place = row_at(row_of[batch[0]])
                 raise InputError(f"model failed on {place}: {cause(error)}.") from error
@@ -137,18 +140,27 @@ class Frozen:
             on_test_set=self._on_test_set,
             sampling=self._sampling,
             answers=fingerprint(list(map(str, before.answers)))[:8],
+            device=self._model.device,
         )
 
     def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:
         if self._scorer:
-            return []
+            return list(self._letter_notices)
+        notices = self._matcher.notices + self._letter_notices
         strays = sum(self._matcher.code(answer) == measures.NO_CLASS for answer in after.answers)
-        if not strays:
+        if strays:
+            notices.append(
+                f"Under {pair.normalizer.name}, the model's answer is none of the labels for "
+                f"{counted(strays, 'row')}, which counts as wrong."
+            )
+        return notices
+
+    @cached_property
+    def _letter_notices(self) -> list[str]:
+        if self._model.tokenizer is None:
             return []
-        return [
-            f"Under {pair.normalizer.name}, the model's answer is none of the labels for "
-            f"{counted(strays, 'row')}, which counts as wrong."
-        ]
+        texts = self._original.texts_at(self.rows)
+        return letter_notices(self._model.name, self._model.tokenizer, texts)
 
     def listings(self, pair: Pair, before: Outcome, after: Outcome) -> list[Listing]:
         measure = self.measure if self._scorer else "accuracy"

@@ -1,7 +1,7 @@
 """Matching a model's labels to the corpus's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from normeval_hf.core.errors import InputError
@@ -22,9 +22,12 @@ def class_names(labels: Labels) -> list[str]:
 
 
 class Matcher:
-    """Case and spacing do not count. A number means a named class only if a ClassLabel says so."""
+    """Case and spacing do not count. A number means a named class only where something says so.
 
-    def __init__(self, labels: Labels) -> None:
+    A ClassLabel does, and so does a pretrained classifier, whose labels are `numbered_classes`.
+    """
+
+    def __init__(self, labels: Labels, numbered_classes: Sequence[str] = ()) -> None:
         self._names = class_names(labels)
         by_name = {_plain(name): code for code, name in enumerate(self._names)}
         by_number = {
@@ -32,6 +35,26 @@ class Matcher:
             for number, name in enumerate(labels.classes)
         }
         self._codes = by_number | by_name
+        self._numbered_classes = numbered_classes
+        self.notices: list[str] = []
+        if self._has_class_numbers():
+            self._match_class_numbers()
+
+    def _has_class_numbers(self) -> bool:
+        """All must occur: with 0 and 1 for three classes, 1 would be taken for "neutral"."""
+        numbers = {str(number) for number in range(len(self._numbered_classes))}
+        matches_by_name = any(self.code(name) != NO_CLASS for name in self._numbered_classes)
+        return set(self._names) == numbers and not matches_by_name
+
+    def _match_class_numbers(self) -> None:
+        meanings = []
+        for number, name in enumerate(self._numbered_classes):
+            self._codes[_plain(name)] = self._names.index(str(number))
+            meanings.append(f"{number} is {name!r}")
+        self.notices.append(
+            f"The corpus's labels are read as the model's class numbers: {_cut(meanings)}. If "
+            "your numbers mean something else, replace them with the model's names."
+        )
 
     def code(self, prediction: Any) -> int:
         if isinstance(prediction, dict):  # as a transformers pipeline gives
@@ -59,15 +82,25 @@ class Matcher:
             raise self._mismatch("The model answers", list(distinct))
 
     def _mismatch(self, opening: str, model_labels: list[Any]) -> InputError:
+        remedy = "Rename the corpus's labels."
+        if self._numbered_classes and all(name.isdigit() for name in self._names):
+            remedy += (
+                " Numbers are read as the model's class numbers only if they are exactly 0 to "
+                f"{len(self._numbered_classes) - 1}."
+            )
         return InputError(
             f"The labels do not match. {opening}: {_listed(model_labels)}. The corpus's are: "
-            f"{_listed(self._names)}. Rename the corpus's labels."
+            f"{_listed(self._names)}. {remedy}"
         )
 
 
 def _listed(names: list[Any]) -> str:
-    shown = [repr(str(name)) for name in names[:_NAMES_SHOWN]]
-    if len(names) > _NAMES_SHOWN:
+    return _cut([repr(str(name)) for name in names])
+
+
+def _cut(items: list[str]) -> str:
+    shown = items[:_NAMES_SHOWN]
+    if len(items) > _NAMES_SHOWN:
         shown.append("…")
     return ", ".join(shown)
 

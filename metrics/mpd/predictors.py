@@ -13,6 +13,7 @@ from normeval_hf.core.names import name_of
 from normeval_hf.core.options import Options
 from normeval_hf.core.progress import waiting
 from normeval_hf.models import pretrained
+from normeval_hf.models.devices import device_errors, device_name, pick_device
 from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.normalizers.script import Script
 
@@ -25,7 +26,11 @@ class Predictor:
     predict: Callable[[list[str]], Any]
     batch: int
     classes: list[Any] | None = None  # if it states them
-    revision: str | None = None  # of a pretrained model
+    # Of a pretrained model:
+    revision: str | None = None
+    device: str | None = None
+    tokenizer: Any = None
+    numbered_classes: tuple[str, ...] = ()  # a classifier's labels, by their numbers
     template: str | None = None  # of a zero-shot model's hypothesis
 
 
@@ -55,7 +60,9 @@ def predictor(options: Options, classes: list[str]) -> Predictor:
 
 def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
     zero_shot = spec.startswith("zero-shot:")
-    checkpoint = Checkpoint.find("model", spec.removeprefix("zero-shot:").removeprefix("hf:"))
+    given = spec.removeprefix("zero-shot:").removeprefix("hf:")
+    checkpoint = Checkpoint.find("model", given)
+    name = spec.removesuffix(given) + checkpoint.name  # without a revision
     with waiting("loading the model"):
         import transformers
 
@@ -66,28 +73,41 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
         raise InputError(
             f"{spec} needs an NLI model, and its labels are: {', '.join(labels[:10])}."
         )
-    if zero_shot and any(name.lstrip("-").isdigit() for name in classes):
+    if zero_shot and any(label.lstrip("-").isdigit() for label in classes):
         raise InputError(f"{spec} needs the names of the classes, and the labels are numbers.")
+    # The pipeline looks for entailment here. If it is missing, the last class is taken for it.
+    model.config.label2id = {label: number for number, label in enumerate(labels)}
     tokenizer.model_max_length = pretrained.window(tokenizer, model.config)
     task = "zero-shot-classification" if zero_shot else "text-classification"
+    device = pick_device(options.device)
+    with device_errors(device):
+        model.to(device)
     with pretrained.loading("model", spec):
-        device = pretrained.pick_device(options.device)
         pipeline = transformers.pipeline(task, model=model, tokenizer=tokenizer, device=device)
     size = options.batch_size or (16 if tokenizer.pad_token else 1)
     run = partial(_zero_shot, classes) if zero_shot else _classify
     how = classes if zero_shot else None, checkpoint.name, checkpoint.revision, options.precision
-    cache = Cache(options.cache, "predictions", *how, packages=pretrained.LIBRARIES)
+    runs_on = device_name(options)
+    cache = Cache(options.cache, "predictions", *how, runs_on, packages=pretrained.LIBRARIES)
 
     def made(texts: list[str]) -> list[bytes]:
-        with pretrained.quiet():
+        with pretrained.quiet(), device_errors(device):
             return [label.encode() for label in run(pipeline, texts, size)]
 
     def predict(texts: list[str]) -> list[str]:
         return [label.decode() for label in cache.through(texts, made)]
 
-    if zero_shot:
-        return Predictor(spec, predict, 4 * size, classes, checkpoint.revision, TEMPLATE)
-    return Predictor(spec, predict, 4 * size, labels, checkpoint.revision)
+    return Predictor(
+        name=name,
+        predict=predict,
+        batch=4 * size,
+        classes=classes if zero_shot else labels,
+        revision=checkpoint.revision,
+        device=runs_on,
+        tokenizer=tokenizer,
+        numbered_classes=() if zero_shot else tuple(labels),
+        template=TEMPLATE if zero_shot else None,
+    )
 
 
 def _classify(pipeline: Any, texts: list[str], size: int) -> list[str]:

@@ -1,7 +1,7 @@
 """Exact dense search. Only the relevant passages' vectors and one block of others are held."""
 
 import os
-from functools import partial
+from contextlib import nullcontext
 from importlib.metadata import version
 from typing import Any
 
@@ -9,17 +9,19 @@ import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core.cache import Cache
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import DeviceFailed, InputError, cause
 from normeval_hf.core.names import fingerprint, name_of
 from normeval_hf.core.options import Options
 from normeval_hf.core.progress import track, waiting
 from normeval_hf.core.records import DenseRetriever
 from normeval_hf.corpus.corpus import Judgments
-from normeval_hf.models.embedder import vector_bytes
+from normeval_hf.models.devices import device_errors, device_name
+from normeval_hf.models.embedder import as_float32, vector_bytes
 from normeval_hf.models.pretrained import LIBRARIES, Checkpoint
 from normeval_hf.text.tokenized import Tokenized
 
 from . import ranks
+from .prompts import prompts_of
 
 _BLOCK = 256
 
@@ -30,6 +32,7 @@ class Dense:
         self._batch_size = options.batch_size
         self._name = name_of(self._model)
         self._revision: str | None = None
+        self._device_name: str | None = None
         self._cache = Cache(False)  # nothing tells whether an object has changed
         if isinstance(self._model, str | os.PathLike):
             checkpoint = Checkpoint.find("retriever", os.fspath(self._model))
@@ -42,12 +45,14 @@ class Dense:
                 ).model
             self._name = checkpoint.name
             self._revision = checkpoint.revision
-            scope = "search", self._name, self._revision, device, precision
+            self._device_name = device_name(options)
+            scope = "search", self._name, self._revision, self._device_name, precision
             self._cache = Cache(options.cache, *scope, packages=LIBRARIES)
         elif not callable(getattr(self._model, "encode", None)):
             raise InputError(
                 "retriever must be bm25, a Hub id, a folder or an object with .encode."
             )
+        self._prompts = prompts_of(self._model, self._name)
         self._similarity = getattr(self._model, "similarity_fn_name", None) or "cosine"
         if self._similarity not in ("cosine", "dot"):
             raise InputError(
@@ -55,23 +60,39 @@ class Dense:
             )
 
     def record(self) -> DenseRetriever:
-        library = version("sentence-transformers")
-        return DenseRetriever(self._name, self._revision, self._similarity, library)
+        return DenseRetriever(
+            model=self._name,
+            revision=self._revision,
+            similarity=self._similarity,
+            library_version=version("sentence-transformers"),
+            prompts=(self._prompts.query, self._prompts.passage) if self._prompts else None,
+            device=self._device_name,
+        )
 
     def sees(self, passages: Tokenized, queries: pa.ChunkedArray) -> str:
         batches = (passages.texts_at(np.arange(*bound)) for bound in passages.bounds)
         return fingerprint(queries, *map(fingerprint, batches))
 
-    def _embed(self, texts: list[str], kind: str) -> np.ndarray:
-        """`encode_query` and `encode_document` add the prompts that the model declares."""
+    def _encode(self, texts: list[str], kind: str) -> np.ndarray:
+        """`kind` is "query" or "document"."""
         encode = getattr(self._model, f"encode_{kind}", self._model.encode)
+        settings: dict[str, Any] = {}
         if self._batch_size and hasattr(self._model, "encode_query"):
-            encode = partial(encode, batch_size=self._batch_size)
+            settings["batch_size"] = self._batch_size
+        if self._prompts:
+            settings["prompt"] = self._prompts.query if kind == "query" else self._prompts.passage
+        # The device option does not move an object of the user's.
+        with device_errors(self._model.device) if self._device_name else nullcontext():
+            return as_float32(encode(texts, **settings))
+
+    def _embed(self, texts: list[str], kind: str) -> np.ndarray:
         text_by_key = {f"{kind}:{text}": text for text in texts}
 
         def encoded(keys: list[str]) -> list[bytes]:
             try:
-                vectors = np.array(encode([text_by_key[key] for key in keys]), np.float32)
+                vectors = self._encode([text_by_key[key] for key in keys], kind)
+            except DeviceFailed:
+                raise
             except Exception as error:
                 raise InputError(f"retriever failed: {cause(error)}.") from error
             return vector_bytes(vectors, len(keys), "retriever", self._similarity == "cosine")

@@ -15,10 +15,11 @@ _FEATURE_NAMES = {
 
 
 class Encoder(Struct, frozen=True):
-    name: str  # with its revision; the other three are None for an object of the user's
+    name: str  # with its revision; the other fields are None for an object of the user's
     pooling: str | None = None
     precision: str | None = None
     transformers: str | None = None
+    device: str | None = None
 
     def settings(self) -> Settings:
         if self.pooling is None:
@@ -27,6 +28,7 @@ class Encoder(Struct, frozen=True):
             "encoder": self.name,
             "pooling": self.pooling,
             "precision": self.precision,
+            "device": self.device,
             "transformers": self.transformers,
         }
 
@@ -160,10 +162,13 @@ class Prediction(Struct, frozen=True, tag=True):
     on_test_set: bool
     sampling: Sampling
     answers: str  # a digest, which tells two models of one name apart
+    device: str | None = None  # of a pretrained model
 
     def settings(self) -> Settings:
         model = f"{self.model}@{self.revision}" if self.revision else self.model
         settings: Settings = {"model": model, "scoring": self.scoring, "test": "paired_t"}
+        if self.device:  # a None would hide the device of another metric's model
+            settings["device"] = self.device
         return settings | self.sampling.settings() | {"answers": self.answers}
 
     @property
@@ -189,13 +194,20 @@ class DenseRetriever(Struct, frozen=True, tag=True):
     revision: str | None
     similarity: str
     library_version: str
+    prompts: tuple[str, str] | None = None  # before a query, and before a passage
+    device: str | None = None  # of a model that was given by name
 
     def settings(self) -> Settings:
-        return {
+        settings: Settings = {
             "retriever": f"{self.model}@{self.revision}" if self.revision else self.model,
             "similarity": self.similarity,
             "sentence-transformers": self.library_version,
         }
+        if self.prompts:
+            settings["prompts"] = ",".join(map(repr, self.prompts))
+        if self.device:
+            settings["device"] = self.device
+        return settings
 
 
 class Search(Struct, frozen=True, tag=True):

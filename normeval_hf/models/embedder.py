@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.metadata import version
@@ -10,15 +9,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import regex
 
 from normeval_hf.core.cache import Cache
-from normeval_hf.core.errors import InputError, cause, row_at
+from normeval_hf.core.errors import DeviceFailed, InputError, cause, row_at
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import Options
 from normeval_hf.core.parallel import on_cluster
 from normeval_hf.core.progress import waiting
 from normeval_hf.core.records import Encoder
+from normeval_hf.models.devices import cluster_device_name
+from normeval_hf.models.letters import letter_loss
 from normeval_hf.models.pretrained import LIBRARIES, Checkpoint, named_errors
 from normeval_hf.models.sentence_files import read_layout
 
@@ -28,8 +28,6 @@ PAPER_BANGLA = "csebuetnlp/banglabert"
 
 _MEMO_BYTES = 512_000_000
 _SHARD = 256  # texts in one task of a cluster
-_MOST_UNREAD = 0.1
-_LETTERS = regex.compile(r"[\p{L}\p{M}]").findall
 
 
 def default_encoder(options: Options) -> str:
@@ -39,9 +37,7 @@ def default_encoder(options: Options) -> str:
 
 
 @lru_cache(maxsize=2)
-def _vectors_of(
-    model: str, device: str | None, precision: str, texts: str
-) -> dict[str, np.ndarray]:
+def _vectors_of(model: str, device: str, precision: str, texts: str) -> dict[str, np.ndarray]:
     """Shared by the modules of a `combine`. Keyed by content alone, so it cannot go stale."""
     return {}
 
@@ -59,8 +55,9 @@ class Embedder:
         self._cache = Cache(False)  # nothing tells whether an object has changed
         if isinstance(self._source, str):
             self._checkpoint = Checkpoint.find("encoder", self._source)
-            self.name = f"{self._source}@{self._checkpoint.revision}"
-            how = self.name, options.device, options.precision
+            self.name = f"{self._checkpoint.name}@{self._checkpoint.revision}"
+            self._device_name = cluster_device_name(options)
+            how = self.name, self._device_name, options.precision
             self._memo = _vectors_of(*how, fingerprint(corpus))
             self._cache = Cache(options.cache, "vectors", *how, self.record(), packages=LIBRARIES)
         elif callable(getattr(source, "encode", None)):
@@ -84,7 +81,8 @@ class Embedder:
         with named_errors("encoder", self._source):
             mean_only = read_layout(self._checkpoint.folder).mean_only
         pooling = "mean" if mean_only else "sentence-transformers"
-        return Encoder(self.name, pooling, self._options.precision, version("transformers"))
+        precision = self._options.precision
+        return Encoder(self.name, pooling, precision, version("transformers"), self._device_name)
 
     def embed(self, texts: list[str]) -> np.ndarray:
         """Unit vectors, a row for each text."""
@@ -102,7 +100,8 @@ class Embedder:
 
     def _encode(self, texts: list[str]) -> Iterator[np.ndarray]:
         options = self._options
-        source = self._source if options.scheduler else self._encoder()
+        # A cluster's workers load a pretrained model themselves, at the same revision.
+        source = self.name if options.scheduler and self._checkpoint else self._encoder()
         how = (source, options.device, options.precision, options.batch_size)
         if options.scheduler:
             shards = [texts[start : start + _SHARD] for start in range(0, len(texts), _SHARD)]
@@ -112,7 +111,6 @@ class Embedder:
 
     def check_reads(self, texts: list[str], rows: np.ndarray) -> None:
         """A model that drops a script's letters would call any two of its texts alike."""
-        texts = [text[:2000] for text in texts]
         passed = f"\0{fingerprint(texts)}"
         if self._checkpoint and not self._cache.read([passed]):
             if tokenizer := self._encoder().tokenizer:
@@ -120,16 +118,21 @@ class Embedder:
             self._cache.write({passed: b""})
 
     def _check_letters(self, tokenizer: Any, texts: list[str], rows: np.ndarray) -> None:
-        ids = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        before = _letter_counts(texts)
-        after = _letter_counts(tokenizer.batch_decode(ids, skip_special_tokens=True))
-        lost = np.maximum(before - after, 0)
-        if lost.sum() > _MOST_UNREAD * before.sum():
+        if loss := letter_loss(tokenizer, texts):
             raise InputError(
                 f"encoder {self._source!r} cannot read this text's script: it loses "
-                f"{lost.sum() / before.sum():.0%} of the letters, most in "
-                f"{row_at(int(rows[lost.argmax()]))}. Check language, or choose another encoder."
+                f"{loss.share:.0%} of the letters, most in {row_at(int(rows[loss.worst]))}. "
+                "Check language, or choose another encoder."
             )
+
+
+def as_float32(vectors: Any) -> np.ndarray:
+    """From an array, a tensor or a list of either. NumPy cannot read a tensor of bf16."""
+    if hasattr(vectors, "detach"):
+        vectors = vectors.detach().cpu().float().numpy()
+    elif isinstance(vectors, list | tuple):
+        vectors = [as_float32(row) if hasattr(row, "detach") else row for row in vectors]
+    return np.array(vectors, np.float32)
 
 
 def vector_bytes(vectors: np.ndarray, texts: int, model: str, unit_length: bool) -> list[bytes]:
@@ -139,10 +142,6 @@ def vector_bytes(vectors: np.ndarray, texts: int, model: str, unit_length: bool)
     if unit_length:
         vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
     return [vector.tobytes() for vector in vectors]
-
-
-def _letter_counts(texts: list[str]) -> np.ndarray:
-    return np.array([len(_LETTERS(unicodedata.normalize("NFC", text))) for text in texts])
 
 
 def _load(checkpoint: Checkpoint, device: str | None, precision: str) -> Any:
@@ -159,6 +158,8 @@ def _encode(
     sized = batch_size and "batch_size" in inspect.signature(source.encode).parameters
     try:
         vectors = source.encode(texts, batch_size=batch_size) if sized else source.encode(texts)
-        return np.array(vectors.cpu().numpy() if hasattr(vectors, "cpu") else vectors, np.float32)
+        return as_float32(vectors)
+    except DeviceFailed:
+        raise
     except Exception as error:
         raise InputError(f"encoder failed: {cause(error)}.") from error

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from normeval_hf.models import onednn, pretrained
+from normeval_hf.models.devices import device_errors, pick_device
 from normeval_hf.models.pretrained import Checkpoint
 from normeval_hf.models.sentence_files import SentenceLayout, read_layout
 
@@ -27,7 +28,9 @@ class Encoder:
 
     def __init__(self, checkpoint: Checkpoint, window: int | None, device: Any, dtype: Any) -> None:
         self.tokenizer = checkpoint.load_tokenizer()
-        self.model = _load_transformer(checkpoint, dtype).to(device).eval()
+        self.model = _load_transformer(checkpoint, dtype).eval()
+        with device_errors(device):
+            self.model.to(device)
         self._device = device
         self._window = window or pretrained.window(self.tokenizer, self.model.config)
         special = self.tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
@@ -56,7 +59,9 @@ class Encoder:
         token_counts = np.zeros((len(texts), 1), np.float32)
         shortest_first = sorted(rows_with, key=lambda ids: (len(ids), ids))
         for batch in self._batches(shortest_first, batch_size):
-            for sequence, total in zip(batch, self._summed(batch), strict=True):
+            with device_errors(self._device):
+                totals = self._summed(batch)
+            for sequence, total in zip(batch, totals, strict=True):
                 for row in rows_with[sequence]:
                     sums[row] += total
                     token_counts[row] += len(sequence)
@@ -112,8 +117,10 @@ class SentenceEncoder:
             from sentence_transformers import SentenceTransformer
 
             self.model = SentenceTransformer(
-                str(checkpoint.folder), device=str(device), model_kwargs={"dtype": dtype}
+                str(checkpoint.folder), device="cpu", model_kwargs={"dtype": dtype}
             ).to(dtype)
+        with device_errors(device):
+            self.model.to(device)
         self._running = threading.Lock()  # a call sets its tokenizer's truncation
 
     def _pieces(self, text: str) -> list[tuple[str, int]]:
@@ -139,7 +146,7 @@ class SentenceEncoder:
             for piece, tokens in self._pieces(text):
                 pieces.append(piece)
                 token_counts.append(tokens)
-        with self._running:
+        with self._running, device_errors(self.model.device):
             vectors = self.model.encode(pieces, batch_size=batch_size or 32)
         weights = np.maximum(token_counts, 1)[:, None]
         return np.add.reduceat(vectors * weights, starts) / np.add.reduceat(weights, starts)
@@ -169,7 +176,7 @@ def load_encoder(
 def _load(
     checkpoint: Checkpoint, device: str | None, precision: str, through_library: bool = False
 ) -> Encoder | SentenceEncoder:
-    torch_device = pretrained.pick_device(device)
+    torch_device = pick_device(device)
     dtype = pretrained.torch_type(precision)
     with pretrained.loading(checkpoint.role, checkpoint.name):
         layout = read_layout(checkpoint.folder)

@@ -1,6 +1,5 @@
 """Loading a transformers model whole or not at all, without its chatter."""
 
-import hashlib
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from normeval_hf.core.errors import InputError, cause
-from normeval_hf.models.snapshot import model_folder
+from normeval_hf.models.folder_revision import folder_revision
+from normeval_hf.models.snapshot import hub_folder
 
 # transformers' lazy imports, logging level and weight loading are not safe across threads.
 _loading = threading.RLock()
@@ -52,17 +52,28 @@ def loading(role: str, name: str) -> Iterator[None]:
 @dataclass(frozen=True)
 class Checkpoint:
     role: str  # the option that names it
-    name: str
+    name: str  # without a revision
     folder: Path
-    revision: str  # a Hub model's commit, or a digest of a folder's files' sizes and times
+    revision: str  # the start of a Hub model's commit, or a digest of a folder's files
 
     @classmethod
-    def find(cls, role: str, name: str, weights: bool = True) -> "Checkpoint":
-        with named_errors(role, name):
-            folder = model_folder(name, weights)
-            if not Path(name).expanduser().is_dir():
+    def find(cls, role: str, given: str, weights: bool = True) -> "Checkpoint":
+        """`given` is a Hub id or a folder. It can end in @revision, as in a signature."""
+        with named_errors(role, given):
+            name, asked = _name_and_revision(given)
+            folder = Path(name).expanduser()
+            if not folder.exists():
+                folder = hub_folder(name, asked, weights)
                 return cls(role, name, folder, folder.name[:8])
-            return cls(role, name, folder, _folder_revision(folder))
+            if not folder.is_dir():
+                raise InputError("it is a file; give the folder that holds the model")
+            revision = folder_revision(folder, weights)
+            if asked not in (None, revision):
+                raise InputError(
+                    f"the files in that folder have the revision {revision}, not {asked}. To use "
+                    f"them as they are now, leave out @{asked}"
+                )
+            return cls(role, name, folder, revision)
 
     def _load(self, auto_class: str, **settings: Any) -> Any:
         import transformers
@@ -122,21 +133,11 @@ class Checkpoint:
             return model
 
 
-def _folder_revision(folder: Path) -> str:
-    files = sorted([*folder.glob("*"), *folder.glob("*_*/*")])  # also modules such as 1_Pooling
-    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:8]
-
-
-def pick_device(name: str | None) -> Any:
-    import torch
-
-    if name is None:
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    try:
-        return torch.zeros(1, device=name).device
-    except Exception as error:
-        raise InputError(f"device {name!r} is not available ({cause(error)}).") from error
+def _name_and_revision(given: str) -> tuple[str, str | None]:
+    name, _, revision = given.rpartition("@")
+    if not name or not revision or Path(given).expanduser().exists():  # a folder can have an @
+        return given, None
+    return name, revision
 
 
 def torch_type(precision: str) -> Any:

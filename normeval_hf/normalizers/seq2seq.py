@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 from typing import Any
 
 from normeval_hf.core.options import Options
-from normeval_hf.models.pretrained import Checkpoint, pick_device, quiet
+from normeval_hf.models.devices import device_errors, device_name, pick_device
+from normeval_hf.models.pretrained import Checkpoint, quiet
 from normeval_hf.normalizers.steps import WordStep
 from normeval_hf.normalizers.tools.tool import versions
 
@@ -14,14 +15,17 @@ def from_model(name: str, options: Options) -> WordStep:
     checkpoint = Checkpoint.find("normalizer", name)
     _load(checkpoint, options.device)  # so that a bad model fails before any scoring
     generate = partial(_generate, checkpoint, options.device, options.batch_size or 128)
-    return WordStep(generate, f"{checkpoint.revision}+{versions('transformers')}", slow=True)
+    version = f"{checkpoint.revision}+{versions('transformers')}"
+    return WordStep(generate, version, slow=True, device=device_name(options))
 
 
 @lru_cache(maxsize=2)
 def _load(checkpoint: Checkpoint, device: str | None) -> tuple[Any, Any]:
     tokenizer = checkpoint.load_tokenizer()
     model = checkpoint.load_model("AutoModelForSeq2SeqLM")
-    return model.to(pick_device(device)).eval(), tokenizer
+    torch_device = pick_device(device)
+    with device_errors(torch_device):
+        return model.to(torch_device).eval(), tokenizer
 
 
 def _generate(
@@ -30,7 +34,7 @@ def _generate(
     model, tokenizer = _load(checkpoint, device)
     for start in range(0, len(words), batch_size):
         batch = words[start : start + batch_size]
-        with quiet():
+        with quiet(), device_errors(model.device):
             inputs = tokenizer(batch, padding=True, truncation=True, return_tensors="pt")
             inputs = inputs.to(model.device)
             outputs = model.generate(
