@@ -323,7 +323,7 @@ def test_a_gpu_that_cannot_run_names_the_remedy(folder_for, choose, role):
     assert compare(TEXTS, **how, device="cpu").results
 
 
-@pytest.mark.parametrize("role", ["encoder", "model", "retriever", "step"])
+@pytest.mark.parametrize("role", ["encoder", "model", "retriever", "step", "classifier"])
 def test_a_gpu_that_fails_in_the_middle_names_the_flag(
     folder_for, choose, monkeypatch, role, tmp_path
 ):

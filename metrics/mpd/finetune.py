@@ -58,7 +58,8 @@ class FineTuned:
     @classmethod
     def of(cls, name: str, options: Options) -> "FineTuned":
         checkpoint = Checkpoint.find(_ROLE, name)
-        with _seeded(options.seed, pick_device(options.device)):
+        device = pick_device(options.device)
+        with device_errors(device), _seeded(options.seed, device):
             _with_new_head(checkpoint, 2)  # a broken model fails before any other work
         return cls(
             name=checkpoint.name,
