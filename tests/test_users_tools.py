@@ -173,6 +173,8 @@ GERMAN = Stemmer.Stemmer("german")
     [
         (lambda w: ENGLISH.stemWord(w), ["cats running"]),
         (lambda w: ENGLISH.stemWord(w), ["I like cats."]),
+        (lambda w: ENGLISH.stemWord(w), ["on the"]),  # which would give "on th"
+        (lambda w: w.removesuffix("'s"), ["the farmer's dog"]),
         (lambda text: ENGLISH.stemWord(text.lower()), ["Dogs chase a ball"]),
         (lambda w: GERMAN.stemWord(w), ["die größten Häuser stehen"]),  # it drops every umlaut
         (lambda w: w.removesuffix("ে"), ["ঘরে মানুষ আছে"]),
@@ -210,6 +212,9 @@ TEXTS = ["cats nap", "Dr. Lee came.", "RT big news RT", "mp3 player 2", " the Ca
         lambda t: re.sub(r"\d+$", "", t),
         lambda t: re.sub(r"^RT\s*", "", t),
         lambda t: f"query: {t}",
+        lambda t: t.removesuffix(" nap"),
+        lambda t: t.replace(" nap", " sleep"),
+        lambda t: t.replace("'", ""),
         lambda t: t[:10],
         lambda t: t if len(t.split()) > 1 else "",
         lambda t: t if len(t) > 5 else "",

@@ -142,12 +142,12 @@ class TextStep(MappingStep):
             return
         if evidence.reads_texts:
             _known_to_read_texts.add(self)
-        elif evidence.missed:
-            word, form = evidence.missed
+        elif evidence.example:
+            word, form = evidence.example
             raise StepFailed(
-                f"changes {word!r} to {form!r} when it gets that word alone, but not inside a "
-                "text. If it is a function of one word, call its parameter `word`. If it is meant "
-                "for whole texts, call its parameter `document`."
+                f"changes {word!r} to {form!r} alone or at the end of a text, but changes no word "
+                "in the middle of a text. If it is a function of one word, call its parameter "
+                "`word`. If it is meant for whole texts, call its parameter `document`."
             )
 
 

@@ -1,7 +1,7 @@
 """Telling a function of one word from a function of texts, by what it does.
 
 Given a text, a stemmer of one word changes at most the text's ends, and would look harmless. Such
-a function changes a word that it is given alone, and never a word in the middle of a text.
+a function changes a word that stands alone or last, and never a word in the middle of a text.
 """
 
 import unicodedata
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import regex
 
 _MOST_WORDS = 300
-_WORDS = regex.compile(r"[\p{L}\p{M}]+").findall
+_WORDS = regex.compile(r"[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)*").findall
 _ACCENT = regex.compile("[\u0300-\u036f]")
 # A lemmatizer that reads context may rightly leave a short text as it is. It changes this one.
 _SENTENCE = "Then the children were running and the dogs barked loudly at them"
@@ -22,7 +22,7 @@ Function = Callable[[list[str]], list[str]]
 @dataclass(frozen=True)
 class Evidence:
     reads_texts: bool = False  # it changed the middle of a text
-    missed: tuple[str, str] | None = None  # a word that it left in a text, and its form alone
+    example: tuple[str, str] | None = None  # a word that it changes elsewhere only, and its form
 
 
 def has_several_words(text: str) -> bool:
@@ -33,26 +33,26 @@ def examine(function: Function, texts: list[str], outputs: list[str]) -> Evidenc
     """`outputs` are what the function made of the `texts`."""
     if any(map(_middle_changed, texts, outputs)):
         return Evidence(reads_texts=True)
-    missed = _changed_alone(function, _left_unchanged(texts, outputs))
-    if not missed:
+    words = list(dict.fromkeys(word for text in texts for word in _WORDS(text)))[:_MOST_WORDS]
+    changed = _changed_alone(function, words) or _changed_last(texts, outputs)
+    if not changed:
         return Evidence()
     # Each text twice puts its first and last word in the middle.
-    probes = [_SENTENCE, *map(_repeated, missed), *(f"{text} {text}" for text in texts)]
+    probes = [_SENTENCE, *map(_repeated, changed), *(f"{text} {text}" for text in texts)]
     if any(map(_middle_changed, probes, function(probes))):
         return Evidence(reads_texts=True)
-    return Evidence(missed=next(iter(missed.items())))
+    return Evidence(example=next(iter(changed.items())))
 
 
-def _left_unchanged(texts: list[str], outputs: list[str]) -> list[str]:
-    words: dict[str, None] = {}
+def _changed_last(texts: list[str], outputs: list[str]) -> dict[str, str]:
+    """A stemmer takes a text for one long word, and can cut a short word that it leaves alone."""
+    changed = {}
     for text, output in zip(texts, outputs, strict=True):
-        in_output = set(_plain_words(output))
-        for word in dict.fromkeys(_WORDS(text)):
-            if in_output.issuperset(_plain_words(word)):
-                words[word] = None
-            if len(words) == _MOST_WORDS:
-                return list(words)
-    return list(words)
+        words = _WORDS(text)
+        forms = _WORDS(output)
+        if len(words) == len(forms) > 0 and _plain_words(words[-1]) != _plain_words(forms[-1]):
+            changed[words[-1]] = forms[-1]
+    return changed
 
 
 def _changed_alone(function: Function, words: list[str]) -> dict[str, str]:
