@@ -134,6 +134,22 @@ def test_an_edited_helper_is_noticed(write, layout):
     assert key not in (Hasher.hash(python.from_path(target)), Hasher.hash(unpickled))
 
 
+def test_a_library_that_pip_put_beside_a_script_is_no_helper(write):
+    write(
+        {
+            "mine.py": "import library, helper\ndef stem(word): return word",
+            "helper.py": "",
+            "library/__init__.py": "",
+            "library-1.0.dist-info/RECORD": "library/__init__.py,,\n",
+        }
+    )
+    before = python.from_path("mine.py:stem").version
+    write({"library/__init__.py": "N = 1"})
+    assert python.from_path("mine.py:stem").version == before
+    write({"helper.py": "N = 1"})
+    assert python.from_path("mine.py:stem").version != before
+
+
 def test_a_constant_beside_the_function_counts(write):
     keys = set()
     for length in (2, 3):

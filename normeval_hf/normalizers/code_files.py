@@ -7,6 +7,7 @@ it is called, and the helper may have been imported before.
 import ast
 import sysconfig
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -49,22 +50,31 @@ def _with_helpers(files: list[Path]) -> set[Path]:
     return found
 
 
-def _imported_by(file: Path) -> Iterator[Path]:
+def _imported_by(file: Path) -> set[Path]:
+    files: set[Path] = set()
+    for level, name in _imports(file.read_bytes()):
+        if level == 0:
+            files.update(_module_files(name))
+        elif level <= len(file.parents):
+            files.update(_files_below([file.parents[level - 1]], name.split(".")))
+    return files
+
+
+@lru_cache(maxsize=1000)
+def _imports(source: bytes) -> frozenset[tuple[int, str]]:
+    """Each dotted name that may be a module, after the number of its leading dots."""
     try:
-        tree = ast.parse(file.read_bytes())
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):  # a compiled module, or a broken one that is never imported
-        return
+        return frozenset()
+    imports = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield from _module_files(alias.name)
+            imports |= {(0, alias.name) for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            for alias in node.names:  # each may be a module
-                name = f"{node.module}.{alias.name}" if node.module else alias.name
-                if node.level == 0:
-                    yield from _module_files(name)
-                elif node.level <= len(file.parents):
-                    yield from _files_below([file.parents[node.level - 1]], name.split("."))
+            prefix = f"{node.module}." if node.module else ""
+            imports |= {(node.level, prefix + alias.name) for alias in node.names}
+    return frozenset(imports)
 
 
 def _module_files(name: str) -> Iterator[Path]:
@@ -93,4 +103,17 @@ def _files_below(folders: list[Path], parts: list[str]) -> Iterator[Path]:
 def _is_installed(file: Path) -> bool:
     if "site-packages" in file.parts or "dist-packages" in file.parts:
         return True
+    if any(path.name in _installed_in(path.parent) for path in (file, *file.parents)):
+        return True
     return file.resolve().is_relative_to(Path(sysconfig.get_path("stdlib")).resolve())
+
+
+@cache
+def _installed_in(folder: Path) -> frozenset[str]:
+    """The names that `pip install --target` put there. Users' own code can lie beside them."""
+    names = set()
+    for record in folder.glob("*.dist-info/RECORD"):
+        for line in record.read_text("utf-8").splitlines():
+            path = line.partition(",")[0]
+            names.add(path.partition("/")[0])
+    return frozenset(names)
