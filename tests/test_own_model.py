@@ -226,8 +226,9 @@ def test_a_hub_classifier_gives_its_pipelines_predictions():
     ]
     result = score("mpd", texts, cut, labels=labels, model=SST2, scoring="accuracy")
     assert (result["mpd_original"], result["mpd_normalized"]) == (1, np.mean(np.equal(own, labels)))
-    with pytest.raises(InputError, match=r"'NEGATIVE', 'POSITIVE'.*'0', '1'"):
-        score("mpd", texts, cut, labels=[1, 0, 0, 1], model=SST2)
+    with pytest.warns(UserWarning, match="0 is 'NEGATIVE', 1 is 'POSITIVE'"):
+        numbered = score("mpd", texts, cut, labels=[1, 0, 0, 1], model=SST2, scoring="accuracy")
+    assert numbered == result
     with pytest.raises(InputError, match="needs an NLI model"):
         score("mpd", texts, cut, labels=labels, model=f"zero-shot:{SST2}")
 

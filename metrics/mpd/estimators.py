@@ -13,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils import get_tags
 
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import DeviceFailed, InputError, cause
 
 from .classifiers import LOOSE_TOLERANCE, Named, reads_text
 from .features import Sample
@@ -53,6 +53,8 @@ def predictions(
         try:
             answers = fit_predict(classifier, train_input, sample.labels[train], test_input)
             predicted.append(np.ravel(answers))
+        except DeviceFailed:
+            raise
         except Exception as error:
             raise InputError(f"classifier {name} failed: {cause(error)}.") from error
     return np.array(predicted, np.int32)

@@ -22,6 +22,7 @@ from .experiment import LabelledRows, Outcome
 from .grouping import groups_of
 from .matching import Matcher, class_names
 from .predictors import predictor, users_code
+from .shredding import shredding_notices
 from .splits import dealt, row_test
 
 NAME = "model"
@@ -145,8 +146,8 @@ class Frozen:
 
     def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:
         if self._scorer:
-            return list(self._letter_notices)
-        notices = self._matcher.notices + self._letter_notices
+            return list(self._shredding)
+        notices = self._matcher.notices + self._shredding
         strays = sum(self._matcher.code(answer) == measures.NO_CLASS for answer in after.answers)
         if strays:
             notices.append(
@@ -156,9 +157,9 @@ class Frozen:
         return notices
 
     @cached_property
-    def _letter_notices(self) -> list[str]:
+    def _shredding(self) -> list[str]:
         if self._model.tokenizer is None:
-            return []
+            return shredding_notices(NAME, self._model.estimator, self._original)
         texts = self._original.texts_at(self.rows)
         return letter_notices(self._model.name, self._model.tokenizer, texts)
 

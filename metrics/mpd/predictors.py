@@ -26,6 +26,7 @@ class Predictor:
     predict: Callable[[list[str]], Any]
     batch: int
     classes: list[Any] | None = None  # if it states them
+    estimator: Any = None  # the object whose method `predict` is
     # Of a pretrained model:
     revision: str | None = None
     device: str | None = None
@@ -52,10 +53,11 @@ def predictor(options: Options, classes: list[str]) -> Predictor:
                 "trained on each side."
             )
         known = list(model.classes_) if hasattr(model, "classes_") else None
-        return Predictor(name_of(model), model.predict, options.batch_size or 2000, known)
+        return Predictor(name_of(model), model.predict, options.batch_size or 2000, known, model)
     if not callable(model):
         raise InputError("model must be a fitted estimator, a function of texts, or a Hub id.")
-    return Predictor(name_of(model), model, options.batch_size or 32)
+    estimator = getattr(model, "__self__", None)
+    return Predictor(name_of(model), model, options.batch_size or 32, estimator=estimator)
 
 
 def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:

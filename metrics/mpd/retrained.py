@@ -192,7 +192,11 @@ class Retrained:
     def _shredding(self) -> list[str]:
         notices = []
         for name in self._text_readers:
-            notices += shredding_notices(name, self._classifiers[name], self._original)
+            classifier = self._classifiers[name]
+            if isinstance(classifier, FineTuned):
+                notices += classifier.notices(self._original.texts_at(self.rows))
+            else:
+                notices += shredding_notices(name, classifier, self._original)
         return notices
 
     def notices(self, pair: Pair, before: Outcome, after: Outcome) -> list[str]:

@@ -146,10 +146,6 @@ class Training(Struct, frozen=True, tag=True):
         inputs = (f"{reads} ({', '.join(keys)})" for reads, keys in keys_by_input.items())
         return f"a classifier trained on {' or on '.join(inputs)}"
 
-    @property
-    def evidence(self) -> tuple[int, str]:
-        return self.tested_rows, "labelled row" if self.folds else "test row"
-
 
 class Prediction(Struct, frozen=True, tag=True):
     """A model that answered each side as it is."""
@@ -174,10 +170,6 @@ class Prediction(Struct, frozen=True, tag=True):
     @property
     def subject(self) -> str:
         return f"{self.model} as it is"
-
-    @property
-    def evidence(self) -> tuple[int, str]:
-        return self.tested_rows, "test row" if self.on_test_set else "labelled row"
 
 
 class Bm25(Struct, frozen=True, tag=True):
@@ -223,11 +215,7 @@ class Search(Struct, frozen=True, tag=True):
         name = "BM25" if isinstance(self.retriever, Bm25) else self.retriever.model
         return f"search with {name}"
 
-    @property
-    def evidence(self) -> tuple[int, str]:
-        return self.queries, "query"
 
-
-# These have a `subject`, for which their advice holds, and the amount and unit of their `evidence`.
+# These have a `subject`, for which their advice holds.
 TaskRecord = Training | Prediction | Search
 Record = Embedding | Weighting | TokenCount | TaskRecord

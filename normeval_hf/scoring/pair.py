@@ -75,7 +75,7 @@ class Pair:
     def _step_signature(self, step: Step) -> str:
         """A built-in step is known by its version, and any other by its code and its output."""
         if not step.foreign:
-            return step.version
+            return f"{step.version}({step.device})" if step.device else step.version
         if isinstance(self.normalized, MappedTexts):
             _, output, _ = self.normalized.as_written
         else:
