@@ -1,7 +1,7 @@
 """Merged words that look unrelated."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from math import log1p, sqrt
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from normeval_hf.findings.groups import Groups
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
+from normeval_hf.text.alignment.align import align
+from normeval_hf.text.lexicon import NOTHING
 from normeval_hf.text.words import bare, has_letter, words_of
 
 _MOST_MERGES = 3000  # that are looked at, the most frequent ones
@@ -46,6 +48,8 @@ def suspicious(pair: Pair, groups: Groups, unrelated: Callable[[str, str], bool]
         method = "Merged words that no regular inflection explains"
     else:
         method = "Merged words that both go on well past a shared beginning"
+    if pair.original.corpus.lemmas is not None:
+        method += " and that share no gold form"
     method += ", long, unlike and frequent ones first."
     return Listing("suspicious", "Suspicious merges", method, list(entries.values())[:LISTED])
 
@@ -66,12 +70,35 @@ def _merges(pair: Pair, groups: Groups) -> list[_Merge]:
 
 
 class Unrelated:
+    """Whether neither the spelling of two words nor the corpus's gold forms connect them."""
+
     def __init__(self, original: Original) -> None:
+        self._original = original
         self._tokenizer = original.lexicon.tokenizer
         self._vocabulary = original.lexicon.ids
         self._bases = cache(self._possible_bases)
 
     def __call__(self, first: str, second: str) -> bool:
+        return self._look_unrelated(first, second) and not self._share_gold_form(first, second)
+
+    def _share_gold_form(self, first: str, second: str) -> bool:
+        gold = self._gold_forms
+        return first in gold and second in gold and not gold[first].isdisjoint(gold[second])
+
+    @cached_property
+    def _gold_forms(self) -> dict[str, set[int]]:
+        """Every gold form of each word, since "saw" can have two."""
+        original = self._original
+        if original.corpus.lemmas is None:
+            return {}
+        links = align(original, original.parallel(original.corpus.lemmas))
+        links = links.where(links.form != NOTHING)
+        forms: dict[str, set[int]] = {}
+        for word, form in zip(links.lexicon.spell(links.word), links.form.tolist(), strict=True):
+            forms.setdefault(word, set()).add(form)
+        return forms
+
+    def _look_unrelated(self, first: str, second: str) -> bool:
         first, second = self._folded(first), self._folded(second)
         if not (has_letter(first) and has_letter(second)) or bare(first) == bare(second):
             return False
