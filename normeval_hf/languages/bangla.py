@@ -3,8 +3,10 @@
 import unicodedata
 from collections.abc import Container
 
+from normeval_hf.languages.bangla_derivation import source_words
 from normeval_hf.languages.bangla_stems import known_stem, possible_bases
-from normeval_hf.languages.bangla_verbs import negated_verb
+from normeval_hf.languages.bangla_verbs import NEGATING_ENDINGS, negated_verb
+from normeval_hf.languages.bangla_words import NEGATORS
 from normeval_hf.languages.language import Language
 
 
@@ -12,7 +14,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(unicodedata.normalize("NFC", text).split())
 
 
-_NEGATORS = _words("না নয় নেই নাই নি নন নও নহে নাহ নাহি নয়তো নেইতো")
+_NEGATORS = frozenset(NEGATORS.split())
 _UNITS = _words("""
 টি টা টায় টার জন জনের জনকে বছর বছরের বছরে মাস মাসের মাসে দিন দিনের দিনে সপ্তাহ ঘণ্টা ঘন্টা মিনিট সেকেন্ড
 বার টাকা শ শত শো হাজার লাখ লক্ষ কোটি মিলিয়ন কেজি মাইল মিটার কিলোমিটার শতাংশ নম্বর তলা
@@ -23,19 +25,22 @@ _CASE_LETTERS = tuple(_words("র য় ে"))
 class Bangla(Language):
     has_negators = True
     knows_endings = True
-    negating_endings = ("না", "নি", "নাই")
+    negating_endings = NEGATING_ENDINGS
     homonyms = dict.fromkeys(_words("নয়"), _UNITS)  # nine
 
     def negates(self, word: str) -> bool:
-        return word in _NEGATORS or (
-            word.endswith(self.negating_endings) and negated_verb(word) is not None
-        )
+        return word in _NEGATORS or negated_verb(word) is not None
 
     def irregular_lemma(self, word: str) -> str | None:
         return known_stem(word)
 
     def bases(self, word: str) -> set[str]:
-        return possible_bases(word)
+        if word in _NEGATORS:  # dictionaries file নহে and নেই under না
+            return {word, "না"}
+        bases = possible_bases(word)
+        # A listed word only looks made from another: অধিকার is not from অধিক.
+        unlisted = [base for base in bases if not known_stem(base)]
+        return bases.union(*map(source_words, unlisted))
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
         """A real genitive or locative takes no second case."""

@@ -1,158 +1,186 @@
 """A light Bangla stemmer that needs no install. It never erases a word or a negator."""
 
 import unicodedata
+from collections.abc import Iterator
+from functools import cache
 
 import regex
 
-from normeval_hf.languages.bangla_verbs import negated_verb, verb_readings, verb_stems
+from normeval_hf.languages import bangla_words as words
+from normeval_hf.languages.bangla_verbs import (
+    negated_verb,
+    related_verbs,
+    unlisted_verb_endings,
+    verb_stem,
+)
 
 MIN_SYLLABLES = 2  # of a stem, counted as written: কাজ and বই have two, মা has one
 
-_PRONOUNS = {
-    "আমি": "আমার আমাকে আমায় আমারে আমরা আমাদের আমাদেরকে",
-    "তুমি": "তোমার তোমাকে তোমায় তোমারে তোমরা তোমাদের তোমাদেরকে",
-    "তুই": "তোর তোকে তোরা তোদের",
-    "আপনি": "আপনার আপনাকে আপনারা আপনাদের আপনাদেরকে",
-    "সে": "তার তাকে তারা তাদের তাদেরকে",
-    "তিনি": "তাঁর তাঁকে তাঁরা তাঁদের",
-    "উনি": "উনার উনাকে উনারা উনাদের ওনার ওনাকে",
-    "যে": "যার যাকে যারা যাদের",
-    "কে": "কার কাকে কারা কাদের",
-    "ও": "ওর ওকে ওরা ওদের",
-    "এ": "এর একে এরা এদের",
-    "এটা": "এটি এটার এটির এটাকে এটিকে এগুলো এগুলি এগুলোর এগুলা",
-    "সেটা": "সেটি সেটার সেটির সেটাকে সেগুলো সেগুলি সেগুলোর",
-    "ওটা": "ওটি ওটার ওগুলো",
-    "সব": "সবার সবারই",
-    "মা": "মায়ের মাকে মায়েরা মায়েদের",
-    "পা": "পায়ের পায়ে",
-    "চা": "চায়ের চায়ে",
-}
-# Words that only look inflected. Their own inflections stop here too.
-_WHOLE = """
-না নয় নেই নাই নি নন নও নয়তো কিন্তু তাই তবে যদি যদিও থেকে জন্য সাথে সঙ্গে কাছে দিকে মধ্যে আগে পরে
-ছেলে মেয়ে বিয়ে সবাই লড়াই যাচাই বাছাই সেলাই জুলাই ভাই রেডিও ভিডিও অডিও ধোলাই জামাই মিঠাই
-সরকার দরকার বাজার হাজার খাবার পরিবার ব্যবহার অধিকার বিচার প্রচার ডাক্তার কম্পিউটার উপকার প্রকার
-আকার শিকার স্বীকার চমৎকার পরিষ্কার আবিষ্কার পুরস্কার সংস্কার অন্ধকার উদ্ধার উপহার সংসার ব্যাপার আবার
-এবার একবার ডলার মিটার কিলোমিটার লিটার চেয়ার শেয়ার অফিসার তারপর শরীর গভীর মন্দির কুমির বাহির
-স্থির প্রচুর দুপুর পুকুর কুকুর ঠাকুর মজুর কঠোর কিশোর ভেতর ভিতর বিস্তার অত্যাচার গ্রেফতার গ্রেপ্তার
-শুক্রবার শনিবার রবিবার সোমবার মঙ্গলবার বুধবার বৃহস্পতিবার
-সময় বিষয় উপায় অন্যায় অধ্যায় পর্যায় সম্প্রদায় আদায় বিদায় অসহায় ব্যবসায়
-মাটি কোটি ছুটি রুটি কমিটি পার্টি খাঁটি ত্রুটি ঘাঁটি সিটি ঘণ্টা ঘন্টা মোটা গোটা ডেটা কাঁটা ফোঁটা
-এই সেই ওই যেই যাতে তাতে এতে তাহলে বাইরে সামনে সবচেয়ে সত্ত্বেও কোথায় কোথাও জনগণ মেঝে
-অর্ডার সাঁতার পাচার চিৎকার গিটার বাটপার জানোয়ার ডিনার স্যার পরিপাটি কেনাকাটা বজায়
-চেহারা ক্যামেরা পাহারা ইশারা দ্বারা কারখানা পায়খানা চিড়িয়াখানা ঠিকানা প্রয়োজন আয়োজন ভোজন ওজন
-"""
 _VOWELS = "ংািীুূৃেৈোৌআইঈউঊএঐওঔ"
-_syllables = regex.compile(r"(?<!্)\p{L}").findall
 _BANGLA = regex.compile(r"[\u0981-\u09e3][\u0981-\u09e3\u200c\u200d]*")
-_JOINERS = regex.compile(r"[\u200c\u200d]")
+_LETTERS = frozenset(map(chr, [*range(0x0985, 0x09BA), 0x09CE]))
+_JOINERS = "\u200c\u200d"
 
-# From the outside in: emphasis, case, then number or classifier. "V" marks an ending that
-# follows only a vowel and "C" one that follows only a consonant.
+# From the outside in: emphasis, case, then number or classifier. The likelier ending is first.
 _EMPHASIS = ("ই", "ও")
-_CASE = "দেরকে দের Vয়ের Cের Vর কে Vতে Cেতে Vয়ে Vয় Cে"
-_NUMBER = "গুলো গুলি গুলা সমূহ Cেরা Vরা টুকু খানা খানি টা টি জন গণ"
-# Tense endings long enough to mark a verb whose root is not listed.
-_VERB = "েছিলাম েছিলেন েছিলে েছিল েছেন েছে েছি চ্ছিলাম চ্ছিলেন চ্ছিল চ্ছেন চ্ছে চ্ছি ছিলাম ছিলেন ছিল ছেন"
+_CASES = (
+    *("দেরকে", "দিগকে", "দিগের", "েদের", "দের"),
+    *("য়ের", "এর", "ের", "র", "কে", "তে", "েতে", "য়ে", "য়", "ে"),
+)
+_NUMBERS = (
+    *("গুলো", "গুলি", "গুলা", "সমূহ", "বৃন্দ", "গণ", "য়েরা", "েরা", "রা"),
+    *("টুকু", "খানা", "খানি", "টা", "টি", "জন"),
+)
+_ONLY_AFTER_VOWELS = ("য়ের", "এর", "র", "তে", "য়ে", "য়", "য়েরা")
+# These follow so many other things that they are taken off listed words only: আমিতো, থাক্.
+_CLITICS = (*_EMPHASIS, "তো", "্")
+_WHOLE_ENDS = tuple(words.WHOLE_ENDS.split())
+_TENSE_LENGTHS = range(12, 2, -1)
 
 
-def _nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+@cache
+def _whole() -> dict[str, str]:
+    """The listed words at which stripping stops, each with its stem."""
+    stems = {word: word for word in f"{words.NEGATORS} {words.WHOLE}".split()}
+    for head, forms in words.VARIANTS.items():
+        stems |= dict.fromkeys([head, *forms.split()], head)
+    return stems
 
 
-_KNOWN = {word: word for word in _nfc(_WHOLE).split()} | {
-    form: head for head, forms in _PRONOUNS.items() for form in (head, *_nfc(forms).split())
-}
-_ADJECTIVE = _nfc("ীয়")  # স্থানীয় is no locative
-_CASES = _nfc(_CASE).split()
-_NUMBERS = _nfc(_NUMBER).split()
-_TENSES = _nfc(_VERB).split()
+@cache
+def _listed() -> dict[str, str]:
+    """Also the pronouns. Those take no further ending: তারের is of a wire, not of তার."""
+    stems = dict(_whole())
+    for head, starts in words.DEMONSTRATIVES.items():
+        for start in starts.split():
+            for number in ("টা", "টি", "গুলো", "গুলি", "গুলা"):
+                stems |= {start + number + case: head for case in ("", "র", "কে", "তে", "য়")}
+    for head, forms in words.PRONOUNS.items():
+        stems |= dict.fromkeys([head, *_with_spoken_forms(forms.split())], head)
+    return stems
+
+
+def _with_spoken_forms(pronouns: list[str]) -> Iterator[str]:
+    for pronoun in pronouns:
+        yield pronoun
+        if pronoun.endswith("দের"):
+            yield pronoun + "কে"
+        if pronoun.endswith(("মার", "নার", "দের")):  # with ই and ও: আমারি, আমারো
+            yield from (pronoun + "ি", pronoun + "ো")
 
 
 def known_stem(word: str) -> str | None:
     """The stem of a listed word, pronoun or verb form."""
-    if word in _KNOWN:
-        return _KNOWN[word]
+    if listed := _listed().get(word):
+        return listed
     if negated := negated_verb(word):
         return "".join(negated)
-    return verb_stems().get(word)
+    return verb_stem(word)
 
 
-def _strip(word: str, endings: list[str]) -> str:
+def syllables(word: str) -> int:
+    """A hasanta joins two letters into one syllable."""
+    return sum(map(_LETTERS.__contains__, word)) - word.count("্", 0, -1)
+
+
+def _is_long_enough(stem: str) -> bool:
+    return not stem.endswith("্") and syllables(stem) >= MIN_SYLLABLES
+
+
+def _can_take(stem: str, ending: str) -> bool:
+    if not _is_long_enough(stem):
+        return False
+    if stem[-1] in _VOWELS:
+        return not ending.startswith("ে")
+    if ending == "রা":  # শিক্ষকরা and ছাত্ররা are plurals, and টুকরা is not
+        return syllables(stem) > MIN_SYLLABLES or stem[-2] == "্"
+    return ending not in _ONLY_AFTER_VOWELS
+
+
+def _is_whole(word: str) -> bool:
+    return word in _whole() or word.endswith(_WHOLE_ENDS)
+
+
+def _strip(word: str, endings: tuple[str, ...]) -> str:
     """The word without the first of these endings that it can have."""
-    stems = []
-    for ending in endings:
-        suffix = ending.lstrip("VC")
-        stem = word.removesuffix(suffix)
-        if stem == word or len(_syllables(stem)) < MIN_SYLLABLES or stem.endswith("্"):
-            continue
-        ruled_out = "C" if stem[-1] in _VOWELS else "V"
-        if not ending.startswith(ruled_out):
-            stems.append(stem)
+    if not word.endswith(endings) or _is_whole(word):
+        return word
+    stems = [
+        word.removesuffix(ending)
+        for ending in filter(word.endswith, endings)
+        if _can_take(word.removesuffix(ending), ending)
+    ]
     # ছেলের is ছেলে + র, though it also reads as ছেল + ের.
     for stem in stems:
-        if stem in _KNOWN:
+        if _is_whole(stem):
             return stem
     return stems[0] if stems else word
 
 
-def _has_emphasis(word: str) -> bool:
-    if not word.endswith(_EMPHASIS):
-        return False
-    return bool(known_stem(word[:-1])) or len(_syllables(word)) > MIN_SYLLABLES
+def _unlisted_verb(word: str) -> str | None:
+    """The stem of a word with an ending that only verbs have."""
+    endings = unlisted_verb_endings()
+    for length in _TENSE_LENGTHS:
+        if word[-length:] in endings and _is_long_enough(root := word[:-length]):
+            return root + endings[word[-length:]]
+    return None
 
 
 def _stem(word: str) -> str:
     if known := known_stem(word):
         return known
-    if _has_emphasis(word):
-        word = word[:-1]
-        if known := known_stem(word):
+    if word.endswith(_CLITICS):
+        clitic = next(filter(word.endswith, _CLITICS))
+        host = word.removesuffix(clitic)
+        if known := known_stem(host):
             return known
-    if word.endswith(_ADJECTIVE):
-        return word
-    if (root := _strip(word, _TENSES)) != word:
-        return root
-    for endings in (_CASES, _NUMBERS):
-        word = _strip(word, endings)
-        if word in _KNOWN:
-            return _KNOWN[word]
-    return word
+        if clitic in _EMPHASIS and _is_long_enough(host):
+            word = host
+    if verb := _unlisted_verb(word):
+        return verb
+    word = _strip(_strip(word, _CASES), _NUMBERS)
+    return _whole().get(word, word)
 
 
 def possible_bases(word: str) -> set[str]:
     """Under every reading of its endings, where `stem` settles on one."""
+    listed = _listed()
     bases = {word}
-    for endings in (_EMPHASIS, _TENSES, _CASES, _NUMBERS):
-        suffixes = [ending.lstrip("VC") for ending in endings]
-        unlisted = [base for base in bases if base not in _KNOWN]
-        bases |= {base.removesuffix(suffix) or base for base in unlisted for suffix in suffixes}
-    bases = {base for base in bases if base == word or len(_syllables(base)) >= MIN_SYLLABLES}
+    for endings in (_CLITICS, _CASES, _NUMBERS):
+        unlisted = [base for base in bases if base not in listed]
+        bases |= {base.removesuffix(ending) for base in unlisted for ending in endings}
+    bases = {base for base in bases if base == word or base in listed or _is_long_enough(base)}
 
     # These may be shorter than a stem is otherwise allowed to be.
-    bases.add(word.rstrip("".join(_EMPHASIS)) or word)
-    bases.add(word.removesuffix("ে"))
-    if negated := negated_verb(word):
-        verb, _ = negated
-        bases.add(verb)
+    plain = word.rstrip("".join(_EMPHASIS)) or word
+    bases |= {plain, plain.removesuffix("ে")}
+    return bases.union(*map(_lemmas, bases))
 
-    stems = [known_stem(base) for base in bases]
-    verbs = [verb_readings().get(base) for base in bases if _KNOWN.get(base) != base]
-    return bases | {lemma for lemma in stems + verbs if lemma}
+
+def _lemmas(word: str) -> Iterator[str]:
+    listed = _listed().get(word)
+    if listed:
+        yield listed
+    if listed == word:
+        return
+    if negated := negated_verb(word):
+        yield negated[0]
+    yield from related_verbs(word)
+    if verb := _unlisted_verb(word):
+        yield verb
 
 
 def _stem_as_written(match: regex.Match[str]) -> str:
     """The rules read NFC without joiners, so that every spelling gets one stem."""
-    written = _nfc(match[0])
-    plain = _JOINERS.sub("", written)
+    written = unicodedata.normalize("NFC", match[0])
+    plain = written.replace("\u200c", "").replace("\u200d", "")
     form = _stem(plain)
     if form == plain:
         return match[0]
     if plain == written or not plain.startswith(form):
         return form
     # Cut the written word after the stem's last letter, which keeps the joiners inside the stem.
-    letters = [place for place, sign in enumerate(written) if not _JOINERS.match(sign)]
+    letters = [place for place, sign in enumerate(written) if sign not in _JOINERS]
     return written[: letters[len(form) - 1] + 1]
 
 

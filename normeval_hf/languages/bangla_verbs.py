@@ -1,162 +1,266 @@
-"""The inflected forms of common Bangla verbs in the standard colloquial language.
+"""How Bangla verbs conjugate: in the standard language, the literary (sadhu) one, and in speech.
 
-A Bangla root has a high and a low vowel grade (লিখ, লেখ), and the ending picks the grade.
-Conjugating known roots is safer than stripping verb endings, most of which also end nouns.
+A root has a high and a low vowel grade (লিখ, লেখ), and the ending picks the grade. A verb is a few
+such bases, each with the endings that it takes. Reading a word as a known base and one of its
+endings is safer than stripping verb endings, most of which also end nouns.
 """
 
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
 
-Paradigm = tuple[str, list[str]]  # a verb's stem, and all its forms
+from normeval_hf.languages import bangla_roots as roots
 
-# Roots that end in a consonant, in the high grade.
-_CLOSED = """
-কর বল চল পড় ধর মর গড় বস ভর সর লড় চড় নড় ঝর জম কম ঘট জ্বল পচ
-দেখ খেল ফেল বেচ ঠেল
-লিখ শিখ কিন চিন ফির জিত মিল মিশ মিট ছিঁড় টিক গিল ভিজ নিভ টিপ
-শুন বুঝ উঠ তুল খুল ভুল ঘুর ছুট ফুট খুঁজ ডুব ঢুক পুড় উড় ভুগ মুছ জুট ছুঁড় ঝুল বুন
-থাক রাখ জান পার লাগ আন ভাব ডাক কাট হাস কাঁদ নাচ বাঁচ মার ছাড় বাড় নাম থাম টান হাঁট
-ভাঙ ভাঙ্গ বাঁধ মান হার জাগ আঁক ঢাল মাপ ভাস বাজ সাজ রাঁধ খাট ঘাঁট কাঁপ চাপ ফাট ভাজ আস
-ভালোবাস ভালবাস ঢাক বাছ জুড়
-"""
-# Causatives and other roots in -া, whose vowel stays.
-_LONG = """
-করা দেখা শেখা শোনা বোঝা বুঝা জানা চালা বানা পাঠা দাঁড়া ঘুমা বেড়া লাগা বাড়া কমা বসা নামা থামা
-হারা পালা পৌঁছা সাজা বাজা ছড়া জড়া এড়া তাকা কাটা বাঁচা পড়া সরা মেটা ফেরা ঘটা দৌড়া লুকা শুকা
-পোড়া ওড়া খাওয়া বদলা আটকা সামলা জ্বালা ঢোকা ওঠা ভাসা ঘোরা কামা চেঁচা এগো গোছা
-"""
-# Roots that end in a vowel: verbal noun, then the stems of the present, the -চ্ছ- tenses, the
-# past, the future and the infinitive, then the participle and the irregular forms.
-_OPEN = """
-হওয়া হ হ হ হ হ হয়ে হোক হোন হন হয় হইছে হইল হইলো হইবে
-খাওয়া খা খা খে খা খে খেয়ে খাক খান খায়
-পাওয়া পা পা পে পা পে পেয়ে পায়
-যাওয়া যা যা গে যা যে গিয়ে যাক যান যায় গেছি গেছ গেছো গেছে গেছেন গেছিস গেছিল গেছিলাম
-চাওয়া চা চা চাই চাই চাই চেয়ে চান চায় চাইছি চাইছে চাইছেন চাইছিল
-গাওয়া গা গা গাই গাই গাই গেয়ে গাইছি গাইছে গাইছেন গাইছিল
-দেওয়া দি দি দি দে দি দিয়ে দেয় দেন দিন দাও দেই দিক দিব দিবে দিবেন দিবো দেয়া
-নেওয়া নি নি নি নে নি নিয়ে নেয় নেন নিন নাও নিক নিব নিবে নিবেন নিবো নেয়া
-ধোয়া ধু ধু ধু ধো ধু ধুয়ে ধোয়
-শোয়া শু শু শু শো শু শুয়ে শোয়
-"""
-_IRREGULAR = {
-    "আস": "এল এলো এলাম এলে এলেন এলি আসো আয়",
-    "আছ": "আছি আছ আছো আছে আছেন আছিস ছিল ছিলো ছিলাম ছিলে ছিলেন ছিলি",
-    "রওয়া": "রয়েছে রয়েছেন রয়েছি রয়ে রইল রইলো",
-}
-# Spelled like a verb form, but far more often another word.
-_OTHER_WORDS = """
-মানব মানবে মানে দিন দিক গাই হল চালাক আয় হাসি ভাবি চিনি বাজি কমল কমলা জমি জমা পাল খান নাম নামে বাড়ি
-ভাব ভাবে মান হার হারে চাপে দেব বাজার নিক দি নি পাস খাস চাস গাস কেন কেনো কিনা ছোট ছোটো বোন টেপ মেল শেখ
-ঢাকা ঢাকার ঢাকায় বানান চালান কামান ছাড়া
-"""
-_NOT_NEGATED = ("করোনা", "পাওনা")  # the virus, and money owed
+Endings = frozenset[str]
+Base = tuple[str, Endings, str]  # its spelling, the endings that it takes, and the verb's stem
 
-_PAST = ("ল", "লো", "লাম", "লে", "লেন", "লি")
-_FUTURE = ("ব", "বো", "বে", "বেন", "বি")
-_HABITUAL = ("ত", "তো", "তাম", "তে", "তেন", "তিস")
-_ASPECT = ("ছি", "ছ", "ছো", "ছে", "ছেন", "ছিস", *(f"ছি{ending}" for ending in _PAST))
+_PAST = "ল লো লাম লুম লেম লে লা লেন লি"
+_FUTURE = "ব বো বে বা বেন বি বার"
+_HABITUAL = "ত তো তাম তুম তেম তে তেন তিস"
+_PERSONS = "ি ো ে েন িস িল িলো িলাম িলুম িলেম িলে িলা িলেন িলি"
+_VERBAL_NOUN = "র য় তে কে ই ও টা টি টার টির টাকে টিকে টাতে টায় গুলো গুলি গুলোর"
+_NEGATORS = {"নি": "নি", "না": "না", "নাই": "নাই", "নে": "না"}  # as written, and in a stem
+NEGATING_ENDINGS = tuple(_NEGATORS)
+# Nouns and names that read as a verb with a negator.
+_NOT_NEGATED = ("করোনা", "পাওনা", "আয়না", "হাসিনা", "জমিনে", "গাইনি")
+
 _LOWER = {"ি": "ে", "ু": "ো", "উ": "ও"}
+_HEIGHTEN = {"ে": "ি", "ো": "ু", "ও": "উ"}
 _RAISE = {"া": "ে", "আ": "এ"}
+_VOWEL_SIGNS = "ািুেোৌআউএও"
+
+
+def _joined(starts: Iterable[str], endings: Iterable[str]) -> Endings:
+    return frozenset(start + ending for start in starts for ending in endings)
+
+
+class _Grammar:
+    """The endings that follow each kind of base."""
+
+    def __init__(self) -> None:
+        persons = _PERSONS.split()
+        self.past = frozenset(_PAST.split())
+        self.future = frozenset(_FUTURE.split())
+        self.habitual = frozenset(_HABITUAL.split())
+        self.tenses = self.past | self.future | self.habitual
+        # The auxiliary আছ marks aspect. Speech also spells its ছ as স and as চ.
+        self.aspect = _joined("ছস", persons) | {"ছ", "ছস", "ছোস"}
+        self.perfect = self.aspect | _joined("চ", persons)
+        self.participle = self.perfect | {""}
+        self.running = _joined(["চ্ছ", "চ্চ"], ["", *persons])
+        progressive = _joined(["তে", "তা"], self.aspect)  # করিতেছে, and করতেছে in speech
+        self.literary = (
+            self.tenses
+            | progressive
+            | _joined(["য়া"], ["", *self.aspect])
+            | {"বেক", "বামাত্র", "য়ো", "ও"}
+        )
+        self.literary_or_spoken = self.literary | self.aspect | {"মু"}
+        self.high = self.tenses | self.perfect | progressive
+        self.high |= {"ি", "ে", "ো", "েন", "িস", "ুন", "ুক", "ুম", "মু"}
+        self.low = frozenset(["ো", "ে", "েন"])
+        self.bare = frozenset([""])
+        self.noun = frozenset(["", *_VERBAL_NOUN.split()])
+        self.long = self.tenses | self.running | progressive | {"ই", "ও", "য়", "ন", "স", "ক"}
+        self.clipped = self.tenses | self.running | {"য়"}
+        self.open_present = frozenset("ইওস")
 
 
 def _graded(root: str, grades: dict[str, str]) -> str:
     """The root with its last vowel changed."""
     for place in reversed(range(len(root))):
-        if root[place] in "ািুেোআউ":
+        if root[place] in _VOWEL_SIGNS:
             return root[:place] + grades.get(root[place], root[place]) + root[place + 1 :]
     return root
 
 
-def _with(stem: str, *endings: str) -> list[str]:
-    return [stem + ending for ending in endings]
+class _ClosedVerb(NamedTuple):
+    high: str
+    low: str
+    stem: str
 
 
-def _paradigms() -> Iterator[Paradigm]:
-    """Where two verbs share a form, the later one gets it."""
-    yield from _long_paradigms()
-    yield from _closed_paradigms()
-    yield from _open_paradigms()
-    for root, forms in _IRREGULAR.items():
-        yield root, forms.split()
-
-
-def _long_paradigms() -> Iterator[Paradigm]:
-    for root in _LONG.split():
-        participle = root[:-1]
-        if participle != "দেখ":  # which keeps its vowel
-            participle = _graded(participle, {"ে": "ি", "ো": "ু"})
-        participle = participle.replace("ওঠ", "উঠ").replace("ওড়", "উড়") + "িয়ে"
-        yield root + "নো", [
-            *_with(root, "ই", "ও", "য়", "ন", "নো", "নোর", *_PAST, *_FUTURE, *_HABITUAL),
-            *_with(root + "চ্", *_ASPECT),
-            *_with(participle, "", *_ASPECT),
-        ]  # fmt: skip
-
-
-def _closed_paradigms() -> Iterator[Paradigm]:
-    for root in _CLOSED.split():
+def _closed_verbs() -> Iterator[_ClosedVerb]:
+    noun_like = set(roots.NOUN_LIKE.split())
+    for root in roots.CLOSED.split():
         low = _graded(root, _LOWER)
-        participle = _graded(root, _RAISE) + "ে"
-        yield root, [
-            *_with(root, "ি", "ে", "িস", "ুন", "ুক", *_PAST, *_FUTURE, *_HABITUAL, *_ASPECT),
-            *_with(low, "", "ো", "ে", "েন", "া", "ার", "ায়", "াটা"),
-            *_with(root, "ো", "েন", "া", "ার"),
-            *_with(participle, "", *_ASPECT),
-        ]  # fmt: skip
+        if root in noun_like:
+            yield _ClosedVerb(root, low, low + "া")
+        else:
+            yield _ClosedVerb(root, low, roots.SAME_VERB.get(root, root))
 
 
-def _open_paradigms() -> Iterator[Paradigm]:
-    for line in _OPEN.strip().splitlines():
-        noun, present, running, past, future, infinitive, participle, *others = line.split()
-        yield noun, [
-            *_with(noun, "", "র", "য়", "টা"),
-            *_with(present, "ই", "ও", "স"),
-            *_with(running + "চ্", *_ASPECT),
-            *_with(past, *_PAST),
-            *_with(future, *_FUTURE, "বার"),
-            *_with(infinitive, *_HABITUAL),
-            *_with(participle, "", *_ASPECT),
-            *others,
-        ]  # fmt: skip
+def _closed_bases(grammar: _Grammar, verbs: list[_ClosedVerb]) -> Iterator[Base]:
+    for high, low, stem in verbs:
+        yield high, grammar.high, stem
+        yield high + "ি", grammar.literary, stem
+        raised = _graded(high, _RAISE)
+        yield raised + "ে", grammar.participle, stem
+        if raised != high:
+            yield raised + "ো", grammar.bare, stem  # the future imperative: রেখো
+        if low != high:
+            yield low, grammar.low, stem
+        if stem != low + "া":
+            yield low, grammar.bare, stem
+        # Eastern speech moves the ই of করিয়া into the root: কইরা, রাইখা.
+        if high[-2] not in "্ি":
+            yield f"{high[:-1]}ই{high[-1]}া", grammar.bare, stem
+
+
+def _verbal_nouns(grammar: _Grammar, verbs: list[_ClosedVerb]) -> Iterator[Base]:
+    for high, low, stem in verbs:
+        for grade in {high, low}:
+            yield grade + "া", grammar.noun, stem
+
+
+def _long_bases(grammar: _Grammar, listed: str, closed: set[str]) -> Iterator[Base]:
+    short_participles = set(roots.SHORT_PARTICIPLES.split())
+    for root in listed.split():
+        stem = roots.SAME_VERB.get(root, root) + "নো"
+        high = _graded(root[:-1], _HEIGHTEN)
+        if "ে" in root and high not in closed:  # দেখা and বেড়া keep their vowel
+            high = root[:-1]
+        for base in {root, high + "া"}:
+            yield base, grammar.long, stem
+            yield base + "নো", grammar.noun, stem
+            yield base + "ই", grammar.literary_or_spoken, stem
+        if root.endswith("ওয়া"):
+            yield root[:-4] + "ইয়ে", grammar.participle, stem
+        else:
+            yield high + "িয়ে", grammar.participle, stem
+        if root in short_participles:
+            yield high + "ে", grammar.participle, stem
+
+
+def _rounded_bases(grammar: _Grammar) -> Iterator[Base]:
+    for root in roots.ROUNDED.split():
+        stem = roots.SAME_VERB.get(root, root) + "নো"
+        clipped = root[:-1]
+        for base in (clipped + "া", clipped + "ো"):
+            yield base, grammar.long, stem
+            yield base + "নো", grammar.noun, stem
+        yield clipped, grammar.clipped, stem
+        yield clipped + "নো", grammar.noun, stem
+        yield clipped + "াই", grammar.literary_or_spoken, stem
+        yield clipped + "িয়ে", grammar.participle, stem
+
+
+def _open_bases(grammar: _Grammar) -> Iterator[Base]:
+    for line in roots.OPEN.strip().splitlines():
+        noun, present, running, past, future, infinitive, participle = line.split()
+        yield noun, grammar.noun, noun
+        yield present, grammar.open_present, noun
+        yield running, grammar.running, noun
+        yield past, grammar.past, noun
+        yield future, grammar.future, noun
+        yield infinitive, grammar.habitual, noun
+        yield infinitive + "তে", grammar.aspect, noun
+        yield participle, grammar.participle, noun
+
+
+def _listed_bases(listed: dict[str, str], endings: Endings) -> Iterator[Base]:
+    for stem, bases in listed.items():
+        for base in bases.split():
+            yield base, endings, stem
+
+
+def _bases() -> Iterator[Base]:
+    """Where two verbs share a form, the earlier one gets it."""
+    grammar = _Grammar()
+    closed = list(_closed_verbs())
+    closed_roots = {verb.high for verb in closed}
+    yield from _listed_bases(roots.IRREGULAR, grammar.bare)
+    yield from _open_bases(grammar)
+    yield from _listed_bases(roots.LITERARY_STEMS, grammar.literary_or_spoken)
+    yield from _listed_bases(roots.PERFECT_STEMS, grammar.perfect)
+    yield from _listed_bases(roots.OTHER_VERBAL_NOUNS, grammar.noun)
+    yield from _closed_bases(grammar, closed)
+    yield from _long_bases(grammar, roots.LONG, closed_roots)
+    yield from _rounded_bases(grammar)
+    yield from _verbal_nouns(grammar, closed)
+    yield from _long_bases(grammar, roots.RARE_CAUSATIVES, closed_roots)
 
 
 @cache
-def verb_stems() -> dict[str, str]:
-    """Each form's root, or its verbal noun where the root is a lone syllable."""
-    others = set(unicodedata.normalize("NFC", _OTHER_WORDS).split())
-    stems = {
-        unicodedata.normalize("NFC", form): unicodedata.normalize("NFC", stem)
-        for stem, forms in _paradigms()
-        for form in forms
-    }
-    return {form: stem for form, stem in stems.items() if form not in others}
+def _bases_by_start() -> dict[str, list[Base]]:
+    """By their first two letters. Writing out every form would take too long on first use."""
+    index: dict[str, list[Base]] = {}
+    for entry in _bases():
+        base, endings, _ = entry
+        if len(base) > 1:
+            index.setdefault(base[:2], []).append(entry)
+        else:
+            for start in {base + ending[0] for ending in endings}:
+                index.setdefault(start, []).append(entry)
+    return index
 
 
 @cache
-def verb_readings() -> dict[str, str]:
-    """Also the forms that are more often other words, and those of everyday speech."""
-    readings = {form: stem for stem, forms in _paradigms() for form in forms}
-    for noun, present, *_ in map(str.split, _OPEN.strip().splitlines()):
-        readings |= dict.fromkeys(_with(present, *_ASPECT) + _with(present + "ই", *_ASPECT), noun)
-    suppletive = {"আছ": "থাক"}  # which lends it the tenses that it lacks
-    return {
-        unicodedata.normalize("NFC", form): unicodedata.normalize("NFC", suppletive.get(stem, stem))
-        for form, stem in readings.items()
-    }
+def _other_words() -> frozenset[str]:
+    return frozenset(roots.OTHER_WORDS.split())
+
+
+def verb_readings(word: str) -> list[str]:
+    """The stem of each listed verb that has this form, the likeliest first."""
+    return [
+        stem
+        for base, endings, stem in _bases_by_start().get(word[:2], ())
+        if word.startswith(base) and word[len(base) :] in endings
+    ]
+
+
+def verb_stem(word: str) -> str | None:
+    """The verb's root, or its verbal noun where the root could be taken for another word."""
+    readings = verb_readings(word)
+    if readings and word not in _other_words():
+        return readings[0]
+    return None
+
+
+def related_verbs(word: str) -> set[str]:
+    """Every reading, with the verbs that dictionaries may file it under."""
+    readings = verb_readings(word)
+    related = {*readings, *(roots.FILED_UNDER.get(stem, stem) for stem in readings)}
+    for stem in readings:
+        if stem.endswith("ানো"):  # a causative: জানানো is জানা + নো
+            related.update(verb_readings(stem.removesuffix("নো")))
+    return related
 
 
 def negated_verb(word: str) -> tuple[str, str] | None:
     """The stem and the negator of a verb that is written together with it: করেনি, পারিনা."""
-    for negator in ("নি", "না", "নাই"):
-        verb = word.removesuffix(negator)
-        # A finite form has an ending; a bare root with না is a noun (রচনা, ভাবনা, ঘটনা).
-        if (
-            verb != word
-            and word not in _NOT_NEGATED
-            and verb in verb_stems()
-            and verb.endswith(("ে", "ি", "ো", "য়", "ন", "ই", "ও", "ব", "াম"))
-        ):
-            return verb_stems()[verb], negator
+    if not word.endswith(NEGATING_ENDINGS) or word in _NOT_NEGATED:
+        return None
+    written = next(negator for negator in _NEGATORS if word.endswith(negator))
+    verb = word.removesuffix(written)
+    if written == "নে" and not verb.endswith(("ি", "ই", "স")):  # only জানিনে, যাইনে and যাসনে
+        return None
+    readings = verb_readings(verb)
+    if readings and _is_finite(verb):
+        return readings[0], _NEGATORS[written]
     return None
+
+
+def _is_finite(verb: str) -> bool:
+    """A finite form has an ending. With না, a root or a verbal noun is another word: খেলনা."""
+    return not verb.endswith("া") and verb not in _bare_roots()
+
+
+@cache
+def _bare_roots() -> frozenset[str]:
+    closed = [grade for verb in _closed_verbs() for grade in (verb.high, verb.low)]
+    return frozenset([*closed, "দে"])
+
+
+@cache
+def unlisted_verb_endings() -> dict[str, str]:
+    """The endings that no noun has, each with what replaces it in the stem of any verb."""
+    persons = _PERSONS.split()
+    aspect = _joined("ছ", ["", *persons])
+    long_tenses = ["লাম", "লুম", "লেন", "বেন", "বার", "তেন", "তাম"]
+    literary = _joined(["তে", "য়া"], aspect).union(long_tenses)
+    closed = _joined("ি", literary - {"বার"}) | _joined("ে", aspect) | _joined(["তে"], aspect)
+    closed |= {"ছিল", "ছিলাম", "ছিলেন", "ছেন"}
+    causative = _joined(["াই"], literary | {"য়া", "তে", "বে"})
+    causative |= _joined(["াচ্", "িয়ে"], aspect) | {"ালেন", "াবেন", "াতেন"}
+    return dict.fromkeys(closed, "") | dict.fromkeys(causative, "ানো")

@@ -25,7 +25,7 @@ class Language:
         return None
 
     def bases(self, word: str) -> set[str]:
-        """The words of which it could be a plain inflection, and itself."""
+        """The words of which it could be a regular form, and itself."""
         return {word}
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
