@@ -3,7 +3,9 @@
 import argparse
 import sys
 
+import datasets
 import texts
+from suspicious import texts_and_lemmas
 
 import normeval_hf
 from normeval_hf.report.render.layout import decision
@@ -13,7 +15,7 @@ CORPORA = [
     ("sib200", "bn"),
     ("bist", "bn"),
     ("tydiqa_goldp", "bn"),
-    ("ud_bengali_bru", "bn"),
+    ("bangla_lemmas", "bn"),
     ("sib200", "en"),
     ("bist", "en"),
     ("banking77", "en"),
@@ -22,6 +24,13 @@ CORPORA = [
     ("tydiqa_goldp", "en"),
     ("ud_english_ewt", "en"),
 ]
+
+
+def corpus_of(name, language):
+    if name != "bangla_lemmas":
+        return texts.corpus(name, language)
+    rows, lemmas = texts_and_lemmas(name, language)
+    return datasets.Dataset.from_dict({"text": rows, "lemmas": lemmas})
 
 
 def task_of(corpus):
@@ -47,11 +56,11 @@ if __name__ == "__main__":
     print("| corpus | normalizer | CR | ANLD | task | verdict |\n|:--|:--|--:|--:|--:|:--|")
     choices = []
     for name, language in CORPORA:
-        corpus = texts.corpus(name, language)
+        corpus = corpus_of(name, language)
         title = f"{name} ({language})"
         task = task_of(corpus)
         reports = [
-            normeval_hf.compare(corpus, metrics=["cr", "anld", task], seed=seed)
+            normeval_hf.compare(corpus, language=language, metrics=["cr", "anld", task], seed=seed)
             for seed in (seeds if task == "mpd" else seeds[:1])
         ]
         for index, (tool, result) in enumerate(reports[0].results.items()):

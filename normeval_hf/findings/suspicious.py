@@ -105,7 +105,13 @@ class Unrelated:
         if not self._tokenizer.language.knows_endings:
             shared = Prefix.similarity(first, second)
             return shared > 1 and min(len(first), len(second)) - shared > 2
-        return self._bases(first).isdisjoint(self._bases(second))
+        if not self._bases(first).isdisjoint(self._bases(second)):
+            return False
+        return not (self._is_made_from(first, second) or self._is_made_from(second, first))
+
+    def _is_made_from(self, word: str, other: str) -> bool:
+        language = self._tokenizer.language
+        return any(language.is_made_from(word, base) for base in self._bases(other))
 
     def _folded(self, token: str) -> str:
         return " ".join(map(self._tokenizer.fold, words_of(token)))

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Container
 
-from normeval_hf.languages.bangla_derivation import source_words
+from normeval_hf.languages.bangla_derivation import is_made_from
 from normeval_hf.languages.bangla_stems import known_stem, possible_bases
 from normeval_hf.languages.bangla_verbs import NEGATING_ENDINGS, negated_verb
 from normeval_hf.languages.bangla_words import NEGATORS
@@ -37,10 +37,10 @@ class Bangla(Language):
     def bases(self, word: str) -> set[str]:
         if word in _NEGATORS:  # dictionaries file নহে and নেই under না
             return {word, "না"}
-        bases = possible_bases(word)
-        # A listed word only looks made from another: অধিকার is not from অধিক.
-        unlisted = [base for base in bases if not known_stem(base)]
-        return bases.union(*map(source_words, unlisted))
+        return possible_bases(word)
+
+    def is_made_from(self, word: str, base: str) -> bool:
+        return is_made_from(word, base)
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
         """A real genitive or locative takes no second case."""

@@ -9,6 +9,7 @@ import regex
 from normeval_hf.languages import bangla_words as words
 from normeval_hf.languages.bangla_verbs import (
     negated_verb,
+    possible_roots,
     related_verbs,
     unlisted_verb_endings,
     verb_stem,
@@ -27,15 +28,12 @@ _CASES = (
     *("দেরকে", "দিগকে", "দিগের", "েদের", "দের"),
     *("য়ের", "এর", "ের", "র", "কে", "তে", "েতে", "য়ে", "য়", "ে"),
 )
-_NUMBERS = (
-    *("গুলো", "গুলি", "গুলা", "সমূহ", "বৃন্দ", "গণ", "য়েরা", "েরা", "রা"),
-    *("টুকু", "খানা", "খানি", "টা", "টি", "জন"),
-)
+_PLURALS = ("গুলো", "গুলি", "গুলা", "সমূহ", "বৃন্দ")
+_NUMBERS = (*_PLURALS, "গণ", "য়েরা", "েরা", "রা", "টুকু", "খানা", "খানি", "টা", "টি", "জন")
 _ONLY_AFTER_VOWELS = ("য়ের", "এর", "র", "তে", "য়ে", "য়", "য়েরা")
 # These follow so many other things that they are taken off listed words only: আমিতো, থাক্.
 _CLITICS = (*_EMPHASIS, "তো", "্")
 _WHOLE_ENDS = tuple(words.WHOLE_ENDS.split())
-_TENSE_LENGTHS = range(12, 2, -1)
 
 
 @cache
@@ -119,10 +117,9 @@ def _strip(word: str, endings: tuple[str, ...]) -> str:
 
 def _unlisted_verb(word: str) -> str | None:
     """The stem of a word with an ending that only verbs have."""
-    endings = unlisted_verb_endings()
-    for length in _TENSE_LENGTHS:
-        if word[-length:] in endings and _is_long_enough(root := word[:-length]):
-            return root + endings[word[-length:]]
+    for ending, replacement in unlisted_verb_endings().get(word[-3:], ()):
+        if word.endswith(ending) and _is_long_enough(root := word.removesuffix(ending)):
+            return root + replacement
     return None
 
 
@@ -154,6 +151,7 @@ def possible_bases(word: str) -> set[str]:
     # These may be shorter than a stem is otherwise allowed to be.
     plain = word.rstrip("".join(_EMPHASIS)) or word
     bases |= {plain, plain.removesuffix("ে")}
+    bases |= {plain.removesuffix(plural) or word for plural in _PLURALS}
     return bases.union(*map(_lemmas, bases))
 
 
@@ -166,6 +164,8 @@ def _lemmas(word: str) -> Iterator[str]:
     if negated := negated_verb(word):
         yield negated[0]
     yield from related_verbs(word)
+    if not listed:
+        yield from filter(_is_long_enough, possible_roots(word))
     if verb := _unlisted_verb(word):
         yield verb
 

@@ -66,6 +66,9 @@ class _Grammar:
         self.open_present = frozenset("ইওস")
 
 
+_grammar = cache(_Grammar)
+
+
 def _graded(root: str, grades: dict[str, str]) -> str:
     """The root with its last vowel changed."""
     for place in reversed(range(len(root))):
@@ -166,7 +169,7 @@ def _listed_bases(listed: dict[str, str], endings: Endings) -> Iterator[Base]:
 
 def _bases() -> Iterator[Base]:
     """Where two verbs share a form, the earlier one gets it."""
-    grammar = _Grammar()
+    grammar = _grammar()
     closed = list(_closed_verbs())
     closed_roots = {verb.high for verb in closed}
     yield from _listed_bases(roots.IRREGULAR, grammar.bare)
@@ -227,6 +230,23 @@ def related_verbs(word: str) -> set[str]:
     return related
 
 
+def possible_roots(word: str) -> Iterator[str]:
+    """Of a verb that is not listed. Nouns end in these ways too, so no stem is made like this."""
+    if word in _other_words() or verb_readings(word):
+        return
+    grammar = _grammar()
+    for length in range(2, len(word)):
+        base, ending = word[:length], word[length:]
+        if ending in grammar.high or ending in ("া", "ানো", "িয়ে"):
+            yield base
+        if ending[0] == "ি" and ending[1:] in grammar.literary:
+            yield base
+        if ending[0] == "া" and ending[1:] in grammar.long:
+            yield base
+        if ending[0] == "ে" and ending[1:] in grammar.participle:
+            yield from (base, _graded(base, {"ে": "া"}))
+
+
 def negated_verb(word: str) -> tuple[str, str] | None:
     """The stem and the negator of a verb that is written together with it: করেনি, পারিনা."""
     if not word.endswith(NEGATING_ENDINGS) or word in _NOT_NEGATED:
@@ -253,14 +273,22 @@ def _bare_roots() -> frozenset[str]:
 
 
 @cache
-def unlisted_verb_endings() -> dict[str, str]:
-    """The endings that no noun has, each with what replaces it in the stem of any verb."""
+def unlisted_verb_endings() -> dict[str, list[tuple[str, str]]]:
+    """The endings that no noun has, each with what replaces it in the stem of any verb.
+
+    They are filed by their last three letters, the longest first.
+    """
     persons = _PERSONS.split()
     aspect = _joined("ছ", ["", *persons])
-    long_tenses = ["লাম", "লুম", "লেন", "বেন", "বার", "তেন", "তাম"]
+    long_tenses = ["লাম", "লুম", "লেন", "বেন", "তেন", "তাম"]
     literary = _joined(["তে", "য়া"], aspect).union(long_tenses)
-    closed = _joined("ি", literary - {"বার"}) | _joined("ে", aspect) | _joined(["তে"], aspect)
+    closed = _joined("ি", literary) | _joined("ে", aspect) | _joined(["তে"], aspect)
     closed |= {"ছিল", "ছিলাম", "ছিলেন", "ছেন"}
-    causative = _joined(["াই"], literary | {"য়া", "তে", "বে"})
+    causative = _joined(["াই"], literary | {"য়া", "তে", "বে", "বার"})
     causative |= _joined(["াচ্", "িয়ে"], aspect) | {"ালেন", "াবেন", "াতেন"}
-    return dict.fromkeys(closed, "") | dict.fromkeys(causative, "ানো")
+    replacements = dict.fromkeys(closed, "") | dict.fromkeys(causative, "ানো")
+    index: dict[str, list[tuple[str, str]]] = {}
+    for ending in sorted(replacements, key=len, reverse=True):
+        if len(ending) >= 3:
+            index.setdefault(ending[-3:], []).append((ending, replacements[ending]))
+    return index

@@ -25,8 +25,12 @@ class Language:
         return None
 
     def bases(self, word: str) -> set[str]:
-        """The words of which it could be a regular form, and itself."""
+        """The words of which it could be a plain inflection, and itself."""
         return {word}
+
+    def is_made_from(self, word: str, base: str) -> bool:
+        """Whether it looks like a derivative or a compound of the base."""
+        return False
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
         """Whether it only looks inflected: the corpus has it with a further ending."""
