@@ -121,9 +121,8 @@ def held_out_scores(report, language, train, test):
     return scores
 
 
-def run_draw(name, language, size, seed):
+def run_draw(name, language, train, test):
     warnings.simplefilter("ignore")  # of classes with few rows
-    train, test = split(name, language, size, seed)
     (train_texts, train_labels), (test_texts, test_labels) = train, test
     # IRS is left out, because it is slow and has no part in the decision.
     report = normeval_hf.compare(
@@ -187,7 +186,7 @@ def main():
     parser.add_argument("--draws", type=int, default=3, help="for each corpus and size")
     arguments = parser.parse_args()
     jobs = [
-        joblib.delayed(run_draw)(name, language, size, seed)
+        joblib.delayed(run_draw)(name, language, *split(name, language, size, seed))
         for name, language in TUNING + KEPT_OUT
         for size in SIZES
         if size + FEWEST_TEST_ROWS <= len(labelled_rows(name, language))

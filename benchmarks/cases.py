@@ -81,7 +81,7 @@ def peer_mpd(data, classifiers):
     from normeval_hf.metrics.mpd.classifiers import named_classifiers
     from normeval_hf.metrics.mpd.estimators import built
 
-    chosen = named_classifiers(normeval_hf.Options.of(classifiers=classifiers))
+    chosen = named_classifiers(normeval_hf.Options.of(classifiers=classifiers), "classes")
     named = {name: built(classifier) for name, classifier in chosen.items()}
 
     def work():

@@ -1,4 +1,4 @@
-"""How often MPD's tests fire where there is no effect, and where there is one.
+"""How often the tests fire where there is no effect, and where there is one.
 
 Each trial draws rows from a real corpus. In a null case the two sides are alike by construction,
 so every p below 0.05 is a false positive. In the power case the normalized side loses a third of
@@ -7,10 +7,12 @@ its words, which does real harm.
 
 import argparse
 import random
+import runpy
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import joblib
 import texts
@@ -22,13 +24,15 @@ CORPORA = {"bn": "bangla_sentiment", "en": "sib200"}
 ROWS = 300
 DISTINCT_ROWS = 210  # where 30% of the rows are copies
 FROZEN_TRAINING_ROWS = 600
+SEARCH_ROWS = 150
+search = runpy.run_path(str(Path(__file__).parents[1] / "examples/search_sqlite.py"))["search"]
 
 
 @dataclass(frozen=True)
 class Trial:
     original: list[str]
     normalizer: str | list[str]  # its name, or its output
-    labels: list
+    labels: list | None
     options: dict = field(default_factory=dict)
 
 
@@ -101,6 +105,36 @@ def frozen_model(pool, language, draw):
     return with_copies(alike(rows[:DISTINCT_ROWS], draw), draw, model=model)
 
 
+def other_labels(pool, language, draw, kind):
+    """Labels of another kind, which the text still predicts."""
+    trial = alike(draw.sample(pool, ROWS), draw)
+    classes = sorted(set(trial.labels))
+    numbers = [classes.index(label) for label in trial.labels]
+    if kind == "numbers":
+        labels = [number + draw.gauss(0, 0.3) for number in numbers]
+    else:  # its class, a label that it shares with other classes, and at times a rare one
+        labels = [
+            [str(number), f"group {number % 2}", *["rare"] * (draw.random() < 0.02)]
+            for number in numbers
+        ]
+    return Trial(trial.original, trial.normalizer, labels)
+
+
+def generated_queries(pool, language, draw, **options):
+    """Rows of three sentences of one class. A sentence keeps its last word, and so its end."""
+    by_label = {}
+    for text, label in draw.sample(pool, 3 * SEARCH_ROWS):
+        by_label.setdefault(label, []).append(text.rstrip(".।").split())
+    sentences = [words for same_class in by_label.values() for words in same_class if words]
+
+    def side():
+        starts = thinned([" ".join(words[:-1]) for words in sentences], 0.1, draw)
+        whole = [f"{start} {words[-1]}." for start, words in zip(starts, sentences, strict=True)]
+        return [" ".join(whole[first : first + 3]) for first in range(0, len(whole), 3)]
+
+    return Trial(side(), side(), None, options)
+
+
 def harmed(pool, language, draw):
     sentences, labels = columns(draw.sample(pool, ROWS))
     return Trial(sentences, thinned(sentences, 1 / 3, draw), labels)
@@ -116,6 +150,10 @@ NULL_CASES = (
     Case("repair on shuffled labels", partial(shuffled_labels, more_steps="+repair")),
     Case("a test set, both sides thinned", held_out),
     Case("a frozen model, 30% duplicate rows", frozen_model),
+    Case("several labels, both sides thinned", partial(other_labels, kind="multi-label")),
+    Case("numbers, both sides thinned", partial(other_labels, kind="numbers")),
+    Case("generated queries, both sides thinned", generated_queries),
+    Case("an engine, both sides thinned", partial(generated_queries, retriever=search)),
 )
 POWER_CASE = Case("one side thinned by a third", harmed)
 
@@ -126,12 +164,13 @@ def draw_trial(case, pool, language, seed):
 
 def ours_fires(trial, language):
     """Whether p is below 0.05, and whether the advice is a `use` that is `shown`."""
+    task = "mpd" if trial.labels else "retrieval"
     report = normeval_hf.compare(
         trial.original,
         {"it": trial.normalizer},
         labels=trial.labels,
         language=language,
-        metrics="mpd",
+        metrics=task,
         workers=1,
         cache=False,
         representation=None if "model" in trial.options else "tfidf",  # so no n-grams are tried
@@ -139,7 +178,7 @@ def ours_fires(trial, language):
     )
     advice = report.recommendation
     is_shown_use = (advice["decision"], advice["certainty"]) == ("use", "shown")
-    return report.results["it"]["mpd_p_value"] < 0.05, is_shown_use
+    return report.results["it"][f"{task}_p_value"] < 0.05, is_shown_use
 
 
 def peer_fires(trial, language):

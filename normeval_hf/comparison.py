@@ -5,7 +5,7 @@ from typing import Any
 
 from normeval_hf.core import catalog
 from normeval_hf.core.options import Options
-from normeval_hf.core.progress import Watcher, part, waiting, watched
+from normeval_hf.core.progress import Watcher, part, reach, waiting, watched
 from normeval_hf.corpus.columns import check_same_order
 from normeval_hf.corpus.held_out import training_part, with_test_set
 from normeval_hf.corpus.opening import open_corpus
@@ -44,8 +44,8 @@ def compare(
             reading = training_part(corpus, reading, options.test_set)
             language, outputs = given.get("language"), columns_in(requests)
             opened = open_corpus(corpus, reading, language, outputs)
-            opened = opened.with_inputs(**beside, groups=options.groups)
-            opened = with_test_set(opened, corpus, options.test_set, reading, language, outputs)
+            opened = opened.with_inputs(**beside, groups=options.groups).for_task(options.task)
+            opened = with_test_set(opened, corpus, options, reading, language, outputs)
             options = options.or_language(opened.language)
             options = replace(options, protected=read_terms(options.protected))
             chooser = Chooser(opened, options)
@@ -59,6 +59,8 @@ def compare(
             run = panel.score_all(pipelines)
         with part(last_share):
             report = assemble(panel, run)
+            if not run.interrupted:
+                reach(1, "finishing")
 
     if run.interrupted:
         raise Interrupted(report)

@@ -100,8 +100,9 @@ def run(
 def _model_rows(table: pa.Table, reading: Reading) -> int:
     roles = find_roles(table, reading)
     texts, label = texts_of(table, roles.require_text(table)), roles.columns.get("label")
-    labels = as_labels(labels_of(table, label), "labels") if label else None
-    if labels and not labels.unfit and len(labels.names) > serving.MAX_CLASSES:
+    labels = as_labels(labels_of(table, *roles.label_columns)) if label else None
+    classes = labels.used_by(labels.codes) if labels and labels.task != "numbers" else ()
+    if labels and not labels.unfit and len(classes) > serving.MAX_CLASSES:
         raise InputError(
             f"The column {label!r} is over this page's limit of {serving.MAX_CLASSES} classes."
         )

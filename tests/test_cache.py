@@ -37,6 +37,7 @@ def run(sample, tmp_path):
             "folds": 3,
             "repeats": 1,
             "workers": 1,
+            "representation": "tfidf",  # so that no n-grams are tried
             "cache": tmp_path / "c",
         }
         texts = sample[0][:rows]

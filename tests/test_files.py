@@ -254,11 +254,11 @@ def test_an_unusable_column_costs_only_its_own_metric():
     columns = {
         "text": ["cats"] * 30,
         "lemmas": [["cat"]] * 30,
-        "rating": [at / 7 for at in range(30)],
+        "rating": ["a", "b", "a;b"] * 10,
     }
     report = normeval_hf.compare(columns, "porter", metrics="cr,mpd")
     assert report.results["porter"]["cr"] == 1
-    assert "continuous" in report.notices[0]
+    assert "several labels" in report.notices[0]
 
 
 def test_a_table_under_another_suffix(tmp_path):

@@ -147,7 +147,7 @@ def test_compare_samples_rows_whatever_their_order(many_texts, trigrams):
         assert result["irs_high"] - result["irs_low"] <= 0.01
         assert result["irs"] == pytest.approx(exact[name]["irs"], abs=0.01)
         assert irs(many_texts[::-1]).results[name]["irs"] == pytest.approx(result["irs"], abs=1e-9)
-        assert f"{result['irs_rows']:,}" in repr(report)
+        assert f"{result['irs_rows']:,}" in report.render(full=True)
     fewer, more = sorted(
         (set(result["irs_details"]["rows"]) for result in report.results.values()), key=len
     )

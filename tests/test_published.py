@@ -36,7 +36,7 @@ def test_the_default_test_is_quiet_without_an_effect_and_finds_a_real_one(data):
 
     def times_fired(case):
         trials = (error_rate.draw_trial(case, pool, "en", seed) for seed in range(3))
-        return sum(error_rate.ours_fires(trial, "en") for trial in trials)
+        return sum(error_rate.ours_fires(trial, "en")[0] for trial in trials)
 
     assert sum(map(times_fired, error_rate.NULL_CASES)) <= 2
     assert times_fired(error_rate.POWER_CASE) > 0

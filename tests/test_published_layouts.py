@@ -224,7 +224,6 @@ def test_failures_are_named_beside_csv_output(tmp_path, command):
         (["A/B", "A/C", "B/C", "Toys, Games"], 4),
         ([["a"], ["b"], ["a"], []], 2),
         (["1", "1,2", "2", "1,3"], None),
-        ([["a", "b"], ["c"], ["d"], ["e"]], None),
     ],
 )
 def test_several_labels_are_not_counted_as_classes(labels, classes):

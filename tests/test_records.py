@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from normeval_hf import compare
 from normeval_hf.core import catalog
 from normeval_hf.metrics.mpd import estimators
-from normeval_hf.metrics.mpd.classifiers import NAMED, Named
+from normeval_hf.metrics.mpd.classifiers import CLASSIFIERS, Named
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ WORDS = {
 }
 
 
-@pytest.mark.parametrize("name", NAMED)
+@pytest.mark.parametrize("name", CLASSIFIERS)
 def test_the_methods_name_the_estimator_that_was_fitted(run, name):
     _, methods = run(classifiers=name, folds=2, repeats=1)
     fitted = type(estimators.built(Named(name, 0, False))).__name__

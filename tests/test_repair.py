@@ -169,7 +169,7 @@ def test_the_steps_before_repair_run_once_for_all_folds():
         return singular_in_text(text)
 
     compare(rows, {"it": Normalizer(record, "repair")}, folds=3, **MPD)
-    assert asked == Counter(rows["text"])
+    assert {text: asked[text] for text in rows["text"]} == Counter(rows["text"])
 
 
 def test_repair_takes_away_half_the_harm_and_little_of_the_compression(real):

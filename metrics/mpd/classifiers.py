@@ -7,13 +7,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from normeval_hf.core.errors import InputError, unknown
+from normeval_hf.core.messages import Remedy
 from normeval_hf.core.names import numbered
-from normeval_hf.core.options import Options
+from normeval_hf.core.options import Options, TaskName
 from normeval_hf.core.records import Classifier, FineTuning
 
 from .finetune import FineTuned
 
-NAMED = ("linear_svm", "complement_nb", "lr", "nb", "svm", "rf")
+CLASSIFIERS = ("linear_svm", "balanced_svm", "complement_nb", "lr", "nb", "svm", "rf")
+REGRESSORS = ("ridge",)
+_LINEAR_SVMS = ("linear_svm", "balanced_svm")
 LOOSE_TOLERANCE = 0.1  # liblinear's own default, at which it is twice as fast
 # These end other keys of the results, such as mpd_low.
 _TAKEN = ("low", "high", "p_value", "original", "normalized", "baseline", "details", "curve")
@@ -29,11 +32,13 @@ class Named:
         return f"{self.name}(tol={LOOSE_TOLERANCE})" if self.loose else self.name
 
 
-def named_classifiers(options: Options, loose: bool = False) -> dict[str, Any]:
-    given = options.classifiers
+def named_classifiers(
+    options: Options, task: TaskName, defaults: tuple[str, ...] = (), loose: bool = False
+) -> dict[str, Any]:
+    given = options.classifiers or defaults
     specs = list(given.values() if isinstance(given, dict) else given)
     names = map(_key, given if isinstance(given, dict) else specs)
-    classifiers = (_classifier(spec, options, loose) for spec in specs)
+    classifiers = (_classifier(spec, options, task, loose) for spec in specs)
     return dict(zip(numbered(names, "_", _TAKEN), classifiers, strict=True))
 
 
@@ -46,18 +51,29 @@ def _snake_case(name: str) -> str:
     return re.sub("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
-def _classifier(spec: Any, options: Options, loose: bool) -> Any:
+def _classifier(spec: Any, options: Options, task: TaskName, loose: bool) -> Any:
     if not isinstance(spec, str):
-        return _checked(spec, options.seed)
+        return _checked(spec, task, options.seed)
     if spec.startswith("hf:"):
         return FineTuned.of(spec.removeprefix("hf:"), options)
-    if spec not in NAMED:
-        raise unknown("classifier", spec, [*NAMED, "hf:MODEL"])
-    return Named(spec, options.seed, loose and spec == "linear_svm")
+    fitting = REGRESSORS if task == "numbers" else CLASSIFIERS
+    if spec not in CLASSIFIERS + REGRESSORS:
+        raise unknown("classifier", spec, [*fitting, "hf:MODEL"])
+    if spec not in fitting:
+        raise _wrong_kind(spec, task)
+    return Named(spec, options.seed, loose and spec in _LINEAR_SVMS)
 
 
-def _checked(spec: Any, seed: int) -> Any:
-    from sklearn.base import clone, is_classifier
+def _wrong_kind(name: str, task: TaskName) -> InputError:
+    if task == "numbers":
+        remedy = Remedy("If the labels are classes, give {option}.", "task", "classes")
+        return InputError(f"classifiers: {name} does not predict numbers.", remedy)
+    remedy = Remedy("If the labels are numbers, give {option}.", "task", "numbers")
+    return InputError(f"classifiers: {name} does not predict classes.", remedy)
+
+
+def _checked(spec: Any, task: TaskName, seed: int) -> Any:
+    from sklearn.base import clone
     from sklearn.utils import get_tags
 
     if (
@@ -65,9 +81,10 @@ def _checked(spec: Any, seed: int) -> Any:
         or not hasattr(spec, "__sklearn_tags__")
         or not hasattr(spec, "predict")
     ):
-        raise InputError(f"classifiers: {spec!r} is not an instance of a scikit-learn classifier.")
-    if get_tags(spec).estimator_type and not is_classifier(spec):
-        raise InputError(f"classifiers: {type(spec).__name__} does not predict classes.")
+        raise InputError(f"classifiers: {spec!r} is not an instance of a scikit-learn model.")
+    kind = "regressor" if task == "numbers" else "classifier"
+    if get_tags(spec).estimator_type not in (None, kind):
+        raise _wrong_kind(type(spec).__name__, task)
     estimator = clone(spec)
     unseeded = [
         name
@@ -78,7 +95,19 @@ def _checked(spec: Any, seed: int) -> Any:
 
 
 def is_fitted(spec: Any) -> bool:
-    return not isinstance(spec, str) and hasattr(spec, "classes_")
+    if not hasattr(spec, "__sklearn_tags__"):
+        return False
+    from sklearn.base import is_regressor
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    if not is_regressor(spec):
+        return hasattr(spec, "classes_")
+    try:
+        check_is_fitted(spec)
+    except NotFittedError:
+        return False
+    return True
 
 
 def parts_of(model: Any) -> list[Any]:

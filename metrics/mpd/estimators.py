@@ -7,20 +7,22 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix, issparse
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils import get_tags
 
 from normeval_hf.core.errors import DeviceFailed, InputError, cause
+from normeval_hf.core.options import TaskName
 
 from .classifiers import LOOSE_TOLERANCE, Named, reads_text
 from .features import Sample
 from .finetune import FineTuned
 
 _KERNEL_ROWS = 12_000  # a larger kernel matrix would pass 1 GB
-_THREAD_SAFE = ("ComplementNB", "MultinomialNB", "RandomForestClassifier")
+_THREAD_SAFE = ("ComplementNB", "MultinomialNB", "RandomForestClassifier", "Ridge")
 # liblinear, and any estimator that we do not know, may draw from one generator per process.
 _shared_randomness = threading.Lock()
 
@@ -30,18 +32,28 @@ def built(named: Named) -> Any:
         from sklearn.ensemble import RandomForestClassifier
 
         return RandomForestClassifier(random_state=named.seed)
-    if named.loose:
-        return LinearSVC(dual=True, tol=LOOSE_TOLERANCE, random_state=named.seed)
-    kinds = {"linear_svm": LinearSVC, "lr": LogisticRegression, "svm": SVC}
+    if named.name in ("linear_svm", "balanced_svm"):
+        weights = "balanced" if named.name == "balanced_svm" else None
+        svm = LinearSVC(class_weight=weights, random_state=named.seed)
+        return svm.set_params(dual=True, tol=LOOSE_TOLERANCE) if named.loose else svm
+    kinds = {"lr": LogisticRegression, "svm": SVC, "ridge": Ridge}
     if named.name in kinds:
         return kinds[named.name](random_state=named.seed)
     return MultinomialNB() if named.name == "nb" else ComplementNB()
 
 
+def for_task(estimator: Any, task: TaskName) -> Any:
+    """Most classifiers give a row one class, so with several labels each label gets a copy."""
+    tags = get_tags(estimator).classifier_tags
+    if task == "multi-label" and not (tags and tags.multi_label):
+        return OneVsRestClassifier(estimator)
+    return estimator
+
+
 def predictions(
     sample: Sample, train: np.ndarray, test: np.ndarray, classifiers: dict[str, Any]
 ) -> np.ndarray:
-    """Classifiers × test rows."""
+    """Classifiers × test rows, and with several labels × those."""
     vectors = sample.vectors(train, test)
     predicted = []
     for name, classifier in classifiers.items():
@@ -51,30 +63,40 @@ def predictions(
         else:
             train_input, test_input = vectors
         try:
-            answers = fit_predict(classifier, train_input, sample.labels[train], test_input)
-            predicted.append(np.ravel(answers))
+            labels = sample.labels[train]
+            answers = fit_predict(classifier, sample.task, train_input, labels, test_input)
+            answers = answers.toarray() if issparse(answers) else answers
+            predicted.append(np.reshape(answers, sample.labels[test].shape))
+            if not np.isfinite(predicted[-1]).all():
+                raise ValueError("it predicted NaN or infinity")
         except DeviceFailed:
             raise
         except Exception as error:
             raise InputError(f"classifier {name} failed: {cause(error)}.") from error
-    return np.array(predicted, np.int32)
+    return np.array(predicted, sample.labels.dtype)
 
 
-def fit_predict(estimator: Any, train: Any, labels: np.ndarray, test: Any) -> np.ndarray:
+def fit_predict(estimator: Any, task: TaskName, train: Any, labels: np.ndarray, test: Any) -> Any:
     """`train` and `test` are lists of texts, or matrices."""
     if isinstance(estimator, FineTuned):
-        return estimator.fit_predict(train, labels, test)
+        return estimator.fit_predict(task, train, labels, test)
     if _is_emptied(train):
-        majority_class = np.bincount(labels).argmax()
-        return np.full(np.shape(test)[0], majority_class)
+        return np.array([_usual(labels, task)] * np.shape(test)[0])
     estimator = built(estimator) if isinstance(estimator, Named) else clone(estimator)
     if not isinstance(train, list):
         if adapter := adapter_for(estimator, is_sparse=issparse(train)):
             train, test = adapter.fit_transform(train), adapter.transform(test)
-        if _plain_svm(estimator) and issparse(train) and train.shape[0] <= _KERNEL_ROWS:
+        fits_kernel = task == "classes" and issparse(train) and train.shape[0] <= _KERNEL_ROWS
+        if fits_kernel and _plain_svm(estimator):
             return _svm_on_kernel(estimator, train, labels, test)
     with nullcontext() if _is_thread_safe(estimator) else _shared_randomness:
-        return estimator.fit(train, labels).predict(test)
+        return for_task(estimator, task).fit(train, labels).predict(test)
+
+
+def _usual(labels: np.ndarray, task: TaskName) -> Any:
+    if task == "classes":
+        return np.bincount(labels).argmax()
+    return labels.mean() if task == "numbers" else labels.mean(axis=0) > 0.5
 
 
 def _is_emptied(train: Any) -> bool:

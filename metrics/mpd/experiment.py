@@ -13,6 +13,8 @@ from normeval_hf.scoring.metric import Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
+from .targets import Target
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -31,6 +33,7 @@ class Outcome:
 
 class Experiment(Protocol):
     rows: np.ndarray  # of the corpus
+    target: Target
     measure: str
     test: Test
     precedence: int

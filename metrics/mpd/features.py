@@ -4,17 +4,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from normeval_hf.core.names import fingerprint
+from normeval_hf.core.options import TaskName
 from normeval_hf.text.lexicon import Lexicon
 from normeval_hf.text.rows import Rows
 
+_NGRAM_SIZES = (3, 4, 5)
 # As scikit-learn's vectorizers take them.
-CHARACTER_NGRAMS = {"analyzer": "char_wb", "ngram_range": (3, 5)}
+CHARACTER_NGRAMS = {"analyzer": "char_wb", "ngram_range": (_NGRAM_SIZES[0], _NGRAM_SIZES[-1])}
 # Most n-grams occur in one row only, and so many columns drown naive Bayes in its own smoothing.
 CHARACTER_LEAST_ROWS = 2
 BLOCK_WEIGHT = 1 / math.sqrt(2)  # so that a row of two blocks has length 1 too
@@ -69,12 +72,23 @@ def _counted(rows: Rows, columns: int) -> csr_matrix:
 
 def _ngrams(counts: csr_matrix, words: list[str]) -> Counts:
     """Each distinct word is cut into n-grams once: (rows × words) @ (words × n-grams)."""
-    from sklearn.feature_extraction.text import CountVectorizer
-
     if words:
-        counts = counts @ CountVectorizer(**CHARACTER_NGRAMS, lowercase=False).fit_transform(words)
+        by_word = list(map(_ngrams_in, words))
+        column = {ngram: number for number, ngram in enumerate(sorted(set(chain(*by_word))))}
+        columns = Rows.of_lists([list(map(column.__getitem__, ngrams)) for ngrams in by_word])
+        counts = counts @ _counted(columns, len(column))
         counts.sum_duplicates()
     return Counts(counts, CHARACTER_LEAST_ROWS)
+
+
+def _ngrams_in(word: str) -> list[str]:
+    """As scikit-learn's char_wb, whose import would double the time of a cached run."""
+    return [
+        padded[start : start + size]
+        for padded in (f" {part} " for part in word.split())
+        for size in _NGRAM_SIZES
+        for start in range(len(padded) - size + 1)
+    ]
 
 
 def tf_idf(counts: csr_matrix, weights: np.ndarray) -> csr_matrix:
@@ -100,7 +114,8 @@ class Sample:
     blocks: list[Counts]
     embeddings: np.ndarray | None
     texts: list[str] | None
-    labels: np.ndarray
+    labels: np.ndarray  # by row: a class's code, a flag for each label, or a number
+    task: TaskName
 
     @cached_property
     def fingerprint(self) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from normeval_hf.core.options import Options
+from normeval_hf.core.options import Options, TaskName
 from normeval_hf.models import pretrained
 from normeval_hf.models.devices import cluster_device_name, device_errors, pick_device
 from normeval_hf.models.letters import letter_notices
@@ -88,16 +88,34 @@ class FineTuned:
         """About how well the model reads the corpus, whose original `texts` these are."""
         return letter_notices(f"hf:{self.name}", self._checkpoint().load_tokenizer(), texts)
 
-    def fit_predict(self, train: list[str], labels: np.ndarray, test: list[str]) -> np.ndarray:
+    def fit_predict(
+        self, task: TaskName, train: list[str], labels: np.ndarray, test: list[str]
+    ) -> np.ndarray:
+        from torch.nn import functional
+
+        if task == "classes":
+            outputs = int(labels.max()) + 1
+            return self._logits(train, labels, outputs, functional.cross_entropy, test).argmax(1)
+        if task == "multi-label":
+            loss = functional.binary_cross_entropy_with_logits
+            return self._logits(train, labels.astype(np.float32), labels.shape[1], loss, test) > 0
+        # A new head starts near 0, whatever the scale of the numbers.
+        mean, spread = labels.mean(), labels.std() or 1
+        standard = ((labels - mean) / spread).astype(np.float32)[:, np.newaxis]
+        return mean + spread * self._logits(train, standard, 1, functional.mse_loss, test)[:, 0]
+
+    def _logits(
+        self, train: list[str], labels: np.ndarray, outputs: int, loss: Any, test: list[str]
+    ) -> np.ndarray:
         device = pick_device(self.device)
         # Both sides start from the same head.
         with device_errors(device), _seeded(self.seed, device):
-            model, tokenizer = _with_new_head(self._checkpoint(), int(labels.max()) + 1)
+            model, tokenizer = _with_new_head(self._checkpoint(), outputs)
             network = _Network(model, tokenizer, device, self.precision)
-            self._train(network, train, labels)
+            self._train(network, train, labels, loss)
             return self._predict(network, test)
 
-    def _train(self, network: _Network, texts: list[str], labels: np.ndarray) -> None:
+    def _train(self, network: _Network, texts: list[str], labels: np.ndarray, loss: Any) -> None:
         import torch
 
         model = network.model.train()
@@ -112,8 +130,7 @@ class FineTuned:
         for rows in islice(self._batches(len(texts)), steps):
             targets = torch.tensor(labels[rows], device=network.device)
             logits = network.logits([texts[row] for row in rows])
-            loss = torch.nn.functional.cross_entropy(logits, targets)
-            scaler.scale(loss).backward()
+            scaler.scale(loss(logits, targets)).backward()
             scaler.unscale_(optimizer)
             torch.nn.utils.clip_grad_norm_(model.parameters(), max_norm=1)
             scaler.step(optimizer)
@@ -128,7 +145,7 @@ class FineTuned:
         with torch.no_grad():
             starts = range(0, len(texts), self.batch_size)
             logits = [network.logits(texts[start : start + self.batch_size]) for start in starts]
-        return torch.cat(logits).argmax(dim=1).cpu().numpy()
+        return torch.cat(logits).cpu().numpy()
 
     def _batches(self, rows: int) -> Iterator[np.ndarray]:
         """Epoch after epoch without end, each in a new order."""

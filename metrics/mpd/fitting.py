@@ -63,8 +63,9 @@ def _predict(
         stored[key] = predicted.tobytes()
         cache.write({key: stored[key]})  # at once, so that a run that is killed resumes
 
-    # Each table is classifiers × test rows.
-    tables = [np.frombuffer(stored[key], np.int32).reshape(len(classifiers), -1) for key in keys]
+    labels = fits[0].sample.labels
+    shape = len(classifiers), -1, *labels.shape[1:]
+    tables = [np.frombuffer(stored[key], labels.dtype).reshape(shape) for key in keys]
     return {name: [table[row] for table in tables] for row, name in enumerate(classifiers)}
 
 

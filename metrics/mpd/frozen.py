@@ -12,18 +12,20 @@ from normeval_hf.core.names import fingerprint, name_of
 from normeval_hf.core.progress import track
 from normeval_hf.core.records import Prediction
 from normeval_hf.corpus.columns import as_list
+from normeval_hf.corpus.labels import label_values
 from normeval_hf.models.letters import letter_notices
+from normeval_hf.normalizers.script import users_code
 from normeval_hf.scoring.metric import LISTED, Entry, Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 
-from . import measures
 from .experiment import LabelledRows, Outcome
 from .grouping import groups_of
-from .matching import Matcher, class_names
-from .predictors import predictor, users_code
+from .matching import class_names, matcher_for
+from .predictors import predictor
 from .shredding import shredding_notices
 from .splits import dealt, row_test
+from .targets import Classes, target_of
 
 NAME = "model"
 _CROSS_FITS = 10
@@ -41,7 +43,8 @@ class Frozen:
             raise NotApplicable(labels.unfit)
         self._original = original
         self._options = options
-        self.measure = name_of(scoring) if self._scorer else scoring
+        self.target = Classes(labels) if self._scorer else target_of(labels)
+        self.measure = name_of(scoring) if self._scorer else self.target.scoring(scoring)
         self.parts: list[str] = []
         self.curve_sizes: list[int] = []
 
@@ -50,14 +53,15 @@ class Frozen:
         self._sampling = rows.sampling
         if self._on_test_set:  # which is never sampled
             self._sampling = replace(rows.sampling, max_rows=None, drawn=None)
-        self._true = labels.codes[self.rows]
-        self._targets = [labels.given[row] for row in self.rows]
+        self._codes = labels.codes[self.rows]
+        self._true = self.target.values[self._codes]
+        self._given = [labels.given[row] for row in self.rows]
         self.test = row_test(original.row_hashes[self.rows])
 
-        self._model = predictor(options, class_names(labels))
-        self._matcher = Matcher(labels, self._model.numbered_classes)
+        self._model = predictor(options, class_names(labels), labels.task)
+        self._matcher = matcher_for(labels, self._model.numbered_classes)
         if self._model.classes is not None and not self._scorer:
-            self._matcher.check_classes(self._model.classes, self._true.tolist())
+            self._matcher.check_classes(self._model.classes, self._true)
         self._answers: dict[str, Any] = {}
 
     def run(self, pair: Pair | None, training_rows: int | None = None) -> Outcome:
@@ -80,7 +84,8 @@ class Frozen:
     @cached_property
     def _fold_of_row(self) -> np.ndarray:
         groups = groups_of(self._original, self.rows, _CROSS_FITS)
-        return dealt(self._true, groups.of_row, _CROSS_FITS, [self._options.seed, 0])
+        strata = self.target.strata[self._codes]
+        return dealt(strata, groups.of_row, _CROSS_FITS, [self._options.seed, 0])
 
     def _ask(self, texts: list[str], checks_labels: bool) -> None:
         """Each distinct text once, in batches of like length."""
@@ -106,6 +111,8 @@ class Frozen:
                 raise InputError(f"model failed on {place}: {cause(error)}.") from error
             half = len(batch) // 2
             return self._answered(batch[:half], row_of) + self._answered(batch[half:], row_of)
+        if getattr(answers, "ndim", 1) == 2 and not self._scorer:
+            answers = label_values(answers, "labels")
         answers = as_list(answers, "model gets a list of texts, and its answer")
         if len(answers) != len(batch):
             raise InputError(
@@ -116,9 +123,9 @@ class Frozen:
 
     def _scores(self, answers: list[Any]) -> dict[str, np.ndarray]:
         if not self._scorer:
-            return measures.by_row(self._true, np.array(list(map(self._matcher.code, answers))))
+            return dict(self.target.measures.by_row(self._true, self._matcher.values(answers)))
         scores = []
-        for row, answer, target in zip(self.rows.tolist(), answers, self._targets, strict=True):
+        for row, answer, target in zip(self.rows.tolist(), answers, self._given, strict=True):
             try:
                 score = float(self._scorer(answer, target))
                 if not math.isfinite(score):
@@ -148,8 +155,7 @@ class Frozen:
         if self._scorer:
             return list(self._shredding)
         notices = self._matcher.notices + self._shredding
-        strays = sum(self._matcher.code(answer) == measures.NO_CLASS for answer in after.answers)
-        if strays:
+        if strays := self._matcher.strays(after.answers):
             notices.append(
                 f"Under {pair.normalizer.name}, the model's answer is none of the labels for "
                 f"{counted(strays, 'row')}, which counts as wrong."
@@ -164,12 +170,12 @@ class Frozen:
         return letter_notices(self._model.name, self._model.tokenizer, texts)
 
     def listings(self, pair: Pair, before: Outcome, after: Outcome) -> list[Listing]:
-        measure = self.measure if self._scorer else "accuracy"
+        measure = self.measure if self._scorer else self.target.row_scoring
         change = after.scores[NAME][measure] - before.scores[NAME][measure]
 
         def entry(index: int) -> Entry:
             links = pair.changes(before.texts[index], after.texts[index])[:6]
-            note = f"{before.answers[index]!s:.80} became {after.answers[index]!s:.80}"
+            note = f"{_shown(before.answers[index])} became {_shown(after.answers[index])}"
             if links:
                 note += "; " + ", ".join(f"{word} → {form or '(erased)'}" for word, form in links)
             return Entry([word for word, _ in links], None, note, int(self.rows[index]))
@@ -198,3 +204,7 @@ class Frozen:
         if self._model.revision:  # a pretrained model
             used |= {"device", "precision"}
         return used
+
+
+def _shown(answer: object) -> str:
+    return f"{answer:.3g}" if isinstance(answer, float) else f"{answer!s:.80}"

@@ -1,20 +1,28 @@
 """Matching a model's labels to the corpus's."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from normeval_hf.core.errors import InputError
 from normeval_hf.corpus.headings import key
-from normeval_hf.corpus.labels import Labels, label_name
+from normeval_hf.corpus.label_cells import label_name
+from normeval_hf.corpus.label_lists import as_lists
+from normeval_hf.corpus.labels import Labels
 
 from .measures import NO_CLASS
 
 _NAMES_SHOWN = 20
+APPLIES = 0.5  # the probability from which a label applies, where a row can have several
 
 
 def class_names(labels: Labels) -> list[str]:
     """By code. The numbers of a ClassLabel column stand for its names."""
+    if labels.task == "multi-label":
+        return list(labels.classes)
     if set(labels.names) <= set(labels.classes):
         return list(labels.names)
     by_number = {str(number): name for number, name in enumerate(labels.classes)}
@@ -69,15 +77,21 @@ class Matcher:
             return self._codes.get(unnamed[1], NO_CLASS)
         return NO_CLASS
 
-    def check_classes(self, classes: Iterable[Any], present: Iterable[int]) -> None:
+    def values(self, answers: list[Any]) -> np.ndarray:
+        """As the target has them."""
+        return np.array(list(map(self.code, answers)))
+
+    def strays(self, answers: list[Any]) -> int:
+        return sum(self.code(answer) == NO_CLASS for answer in answers)
+
+    def check_classes(self, classes: Iterable[Any], true: np.ndarray) -> None:
         classes = list(classes)
-        if set(present) - set(map(self.code, classes)):
+        if set(true.tolist()) - set(map(self.code, classes)):
             raise self._mismatch("The model's labels are", classes)
 
     def check_answers(self, answers: list[Any]) -> None:
         """A few stray answers are misses; many mean other names."""
-        strays = sum(self.code(answer) == NO_CLASS for answer in answers)
-        if strays > max(2, len(answers) / 5):
+        if self.strays(answers) > max(2, len(answers) / 5):
             distinct = dict.fromkeys(str(answer)[:40] for answer in answers)
             raise self._mismatch("The model answers", list(distinct))
 
@@ -92,6 +106,72 @@ class Matcher:
             f"The labels do not match. {opening}: {_listed(model_labels)}. The corpus's are: "
             f"{_listed(self._names)}. {remedy}"
         )
+
+
+class ListMatcher(Matcher):
+    """An answer is a list of labels, a 0 or 1 for each label, or labels that commas join."""
+
+    def _codes_by_row(self, answers: list[Any]) -> list[list[int]]:
+        lists = as_lists(answers)
+        if lists.classes and len(lists.classes) != len(self._names):
+            raise InputError(
+                f"The model gives {len(lists.classes)} flags for a row, and the corpus has "
+                f"{len(self._names)} labels."
+            )
+        if lists.classes:  # flags, which stand in the order of the corpus's labels
+            return [list(map(int, row or ())) for row in lists]
+        return [[self.code(label) for label in row or () if _applies(label)] for row in lists]
+
+    def values(self, answers: list[Any]) -> np.ndarray:
+        flags = np.zeros((len(answers), len(self._names)), bool)
+        for row, codes in enumerate(self._codes_by_row(answers)):
+            flags[row, [code for code in codes if code != NO_CLASS]] = True
+        return flags
+
+    def strays(self, answers: list[Any]) -> int:
+        return sum(NO_CLASS in codes for codes in self._codes_by_row(answers))
+
+    def check_classes(self, classes: Iterable[Any], true: np.ndarray) -> None:
+        if self._numbered_classes:  # an estimator's classes may only number its flags
+            super().check_classes(classes, np.flatnonzero(true.any(axis=0)))
+
+
+def _applies(label: Any) -> bool:
+    """A transformers pipeline gives every label, each with its score."""
+    return not isinstance(label, dict) or label.get("score", 1) >= APPLIES
+
+
+class NumberMatcher(Matcher):
+    def __init__(self) -> None:
+        self.notices = []
+
+    def values(self, answers: list[Any]) -> np.ndarray:
+        return np.array(list(map(_number, answers)))
+
+    def strays(self, answers: list[Any]) -> int:
+        self.values(answers)  # which refuses any
+        return 0
+
+    def check_classes(self, classes: Iterable[Any], true: np.ndarray) -> None:
+        """A classifier of stars predicts numbers too."""
+        self.values(list(classes))
+
+
+def _number(answer: Any) -> float:
+    try:
+        number = float(answer)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"The labels are numbers, and the model answers {answer!r:.60}.")
+    return number
+
+
+def matcher_for(labels: Labels, numbered_classes: Sequence[str]) -> Matcher:
+    if labels.task == "numbers":
+        return NumberMatcher()
+    kind = ListMatcher if labels.task == "multi-label" else Matcher
+    return kind(labels, numbered_classes)
 
 
 def _listed(names: list[Any]) -> str:

@@ -6,7 +6,6 @@ import numpy as np
 
 from normeval_hf.core.significance import pseudo_values
 
-TITLES = {"f1_macro": "macro-F1", "f1_weighted": "weighted F1", "accuracy": "accuracy"}
 NO_CLASS = -1  # a prediction that is none of the labels: a miss, and no class of its own
 
 
@@ -46,7 +45,7 @@ def of_fold(true: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
         "accuracy": hits.sum() / len(true),
         "f1_macro": f1[mentions > 0].mean(),
         "f1_weighted": np.average(f1, weights=support),
-        "kappa": _kappa_by_row(true, predicted).mean(),
+        "skill": _kappa_by_row(true, predicted).mean(),
     }
 
 
@@ -58,7 +57,7 @@ def by_row(true: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
         "accuracy": (true == predicted).astype(float),
         "f1_macro": pseudo_values(whole["f1_macro"], macro),
         "f1_weighted": pseudo_values(whole["f1_weighted"], weighted),
-        "kappa": _kappa_by_row(true, predicted),
+        "skill": _kappa_by_row(true, predicted),
     }
 
 

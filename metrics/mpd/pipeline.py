@@ -9,7 +9,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from normeval_hf.core.errors import InputError
-from normeval_hf.core.options import Options
+from normeval_hf.core.options import Options, TaskName
 from normeval_hf.core.records import Classifier
 from normeval_hf.corpus.columns import as_texts
 from normeval_hf.models.embedder import Embedder
@@ -18,23 +18,30 @@ from normeval_hf.text.words import Tokenizer, words
 from .classifiers import Named, named_classifiers
 from .estimators import adapter_for, built
 from .features import BLOCK_WEIGHT, CHARACTER_LEAST_ROWS, CHARACTER_NGRAMS
+from .multi_label import MultiLabel
 
 Steps = list[tuple[str, Any]]
 
 
 def pipeline(
-    normalizer: Any, representation: str | None, classifier: Classifier, options: Options
+    normalizer: Any,
+    representation: str | None,
+    classifier: Classifier,
+    task: TaskName,
+    options: Options,
 ) -> Pipeline:
-    estimator = _estimator(classifier, options)
+    estimator = _estimator(classifier, task, options)
     steps: Steps = [("normalizer", normalizer)]
     if not classifier.reads_text:
         steps = _features(steps, representation, options)
         if adapter := adapter_for(estimator, is_sparse=representation != "embeddings"):
             steps.append(("adapter", adapter))
+    if task == "multi-label":
+        estimator = MultiLabel(estimator)
     return Pipeline([*steps, ("classifier", estimator)])
 
 
-def _estimator(classifier: Classifier, options: Options) -> Any:
+def _estimator(classifier: Classifier, task: TaskName, options: Options) -> Any:
     if classifier.built_in:
         return built(Named(classifier.built_in, options.seed, classifier.tolerance is not None))
     if classifier.fine_tuning:
@@ -47,7 +54,7 @@ def _estimator(classifier: Classifier, options: Options) -> Any:
             f"{classifier.key} is a classifier of your own, which a saved report does not hold. "
             "Put report.normalizer(name) before it, or choose another classifier."
         )
-    return named_classifiers(options)[classifier.key]
+    return named_classifiers(options, task)[classifier.key]
 
 
 def _features(normalizing: Steps, representation: str | None, options: Options) -> Steps:

@@ -1,21 +1,24 @@
 """The `model` option as a function from texts to predictions."""
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from normeval_hf.core.cache import Cache
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.names import name_of
-from normeval_hf.core.options import Options
+from normeval_hf.core.options import Options, TaskName
 from normeval_hf.core.progress import waiting
 from normeval_hf.models import pretrained
 from normeval_hf.models.devices import device_errors, device_name, pick_device
 from normeval_hf.models.pretrained import Checkpoint
-from normeval_hf.normalizers.script import Script
+from normeval_hf.normalizers.script import users_code
+
+from .classifiers import is_fitted
+from .matching import APPLIES
 
 TEMPLATE = "This example is {}."  # the default of transformers' pipeline
 
@@ -35,22 +38,15 @@ class Predictor:
     template: str | None = None  # of a zero-shot model's hypothesis
 
 
-def users_code(given: Any) -> Any:
-    """What `python:module.name` names; anything else as it is."""
-    if isinstance(given, str) and given.startswith("python:"):
-        return Script(given.removeprefix("python:"), Path.cwd()).thing
-    return given
-
-
-def predictor(options: Options, classes: list[str]) -> Predictor:
+def predictor(options: Options, classes: list[str], task: TaskName) -> Predictor:
     model = users_code(options.model)
     if isinstance(model, str | os.PathLike):
-        return _pretrained(os.fspath(model), classes, options)
+        return _pretrained(os.fspath(model), classes, task, options)
     if hasattr(model, "fit") and hasattr(model, "predict"):
-        if hasattr(model, "__sklearn_tags__") and not hasattr(model, "classes_"):
+        if hasattr(model, "__sklearn_tags__") and not is_fitted(model):
             raise InputError(
-                "model is not a fitted classifier. Fit it, or give it in classifiers to have it "
-                "trained on each side."
+                "model is not a fitted classifier or regressor. Fit it, or give it in classifiers "
+                "to have it trained on each side."
             )
         known = list(model.classes_) if hasattr(model, "classes_") else None
         return Predictor(name_of(model), model.predict, options.batch_size or 2000, known, model)
@@ -60,7 +56,7 @@ def predictor(options: Options, classes: list[str]) -> Predictor:
     return Predictor(name_of(model), model, options.batch_size or 32, estimator=estimator)
 
 
-def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
+def _pretrained(spec: str, classes: list[str], task: TaskName, options: Options) -> Predictor:
     zero_shot = spec.startswith("zero-shot:")
     given = spec.removeprefix("zero-shot:").removeprefix("hf:")
     checkpoint = Checkpoint.find("model", given)
@@ -71,6 +67,8 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
         tokenizer, dtype = checkpoint.load_tokenizer(), pretrained.torch_type(options.precision)
         model = checkpoint.load_model("AutoModelForSequenceClassification", dtype=dtype)
     labels = [model.config.id2label[number] for number in range(model.config.num_labels)]
+    if task == "numbers" and zero_shot:
+        raise InputError(f"{spec} needs the names of classes, and the labels are numbers.")
     if zero_shot and not any(label.lower().startswith("entail") for label in labels):
         raise InputError(
             f"{spec} needs an NLI model, and its labels are: {', '.join(labels[:10])}."
@@ -80,30 +78,36 @@ def _pretrained(spec: str, classes: list[str], options: Options) -> Predictor:
     # The pipeline looks for entailment here. If it is missing, the last class is taken for it.
     model.config.label2id = {label: number for number, label in enumerate(labels)}
     tokenizer.model_max_length = pretrained.window(tokenizer, model.config)
-    task = "zero-shot-classification" if zero_shot else "text-classification"
+    kind = "zero-shot-classification" if zero_shot else "text-classification"
     device = pick_device(options.device)
     with device_errors(device):
         model.to(device)
     with pretrained.loading("model", spec):
-        pipeline = transformers.pipeline(task, model=model, tokenizer=tokenizer, device=device)
+        pipeline = transformers.pipeline(kind, model=model, tokenizer=tokenizer, device=device)
     size = options.batch_size or (16 if tokenizer.pad_token else 1)
-    run = partial(_zero_shot, classes) if zero_shot else _classify
+    run: Callable[..., list[Any]] = partial(_zero_shot, classes, task) if zero_shot else _classify
+    is_regressor = task == "numbers" and len(labels) == 1
+    if is_regressor:
+        run = _regress
+    elif task == "multi-label" and not zero_shot:
+        run = _tag
     how = classes if zero_shot else None, checkpoint.name, checkpoint.revision, options.precision
     runs_on = device_name(options)
-    cache = Cache(options.cache, "predictions", *how, runs_on, packages=pretrained.LIBRARIES)
+    cache = Cache(options.cache, "predictions", *how, task, runs_on, packages=pretrained.LIBRARIES)
 
     def made(texts: list[str]) -> list[bytes]:
         with pretrained.quiet(), device_errors(device):
-            return [label.encode() for label in run(pipeline, texts, size)]
+            return [json.dumps(answer).encode() for answer in run(pipeline, texts, size)]
 
-    def predict(texts: list[str]) -> list[str]:
-        return [label.decode() for label in cache.through(texts, made)]
+    def predict(texts: list[str]) -> list[Any]:
+        return list(map(json.loads, cache.through(texts, made)))
 
+    known_classes = classes if zero_shot else labels
     return Predictor(
         name=name,
         predict=predict,
         batch=4 * size,
-        classes=classes if zero_shot else labels,
+        classes=None if is_regressor else known_classes,
         revision=checkpoint.revision,
         device=runs_on,
         tokenizer=tokenizer,
@@ -116,8 +120,28 @@ def _classify(pipeline: Any, texts: list[str], size: int) -> list[str]:
     return [answer["label"] for answer in pipeline(texts, batch_size=size, truncation=True)]
 
 
-def _zero_shot(classes: list[str], pipeline: Any, texts: list[str], size: int) -> list[str]:
+def _tag(pipeline: Any, texts: list[str], size: int) -> list[list[str]]:
+    rows = pipeline(
+        texts, batch_size=size, truncation=True, top_k=None, function_to_apply="sigmoid"
+    )
+    return [[answer["label"] for answer in row if answer["score"] >= APPLIES] for row in rows]
+
+
+def _regress(pipeline: Any, texts: list[str], size: int) -> list[float]:
+    answers = pipeline(texts, batch_size=size, truncation=True, function_to_apply="none")
+    return [answer["score"] for answer in answers]
+
+
+def _zero_shot(
+    classes: list[str], task: TaskName, pipeline: Any, texts: list[str], size: int
+) -> list[Any]:
     worded = {name.replace("_", " "): name for name in classes}
     texts = [text if text.strip() else "." for text in texts]  # the pipeline refuses an empty one
-    answers = pipeline(texts, list(worded), hypothesis_template=TEMPLATE, batch_size=size)
-    return [worded[answer["labels"][0]] for answer in answers]
+    several = task == "multi-label"
+    answers = pipeline(
+        texts, list(worded), hypothesis_template=TEMPLATE, multi_label=several, batch_size=size
+    )
+    if not several:
+        return [worded[answer["labels"][0]] for answer in answers]
+    rows = (zip(answer["labels"], answer["scores"], strict=True) for answer in answers)
+    return [[worded[label] for label, score in row if score >= APPLIES] for row in rows]

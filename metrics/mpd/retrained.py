@@ -12,7 +12,6 @@ from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.records import Training
 from normeval_hf.core.significance import Test
-from normeval_hf.corpus.labels import Labels
 from normeval_hf.scoring.metric import Listing
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
@@ -24,9 +23,9 @@ from .experiment import LabelledRows, Outcome
 from .features import Counts, Sample, count_matrix, ngrams_of_texts, ngrams_of_words
 from .finetune import FineTuned
 from .fitting import Fit, predict
-from .measures import TITLES
 from .shredding import shredding_notices
 from .splits import Split, Splits, cross_validation, held_out
+from .targets import TITLES, target_of
 
 _LARGE = 5000  # rows from which the default SVM's tolerance is worth loosening
 _FAR_BEHIND = 0.05
@@ -39,40 +38,44 @@ class Retrained:
     def __init__(self, original: Original, rows: LabelledRows) -> None:
         options, labels = original.options, original.corpus.labels
         assert labels is not None
-        if not isinstance(options.scoring, str) or options.scoring not in TITLES:
+        if options.scoring is not None and str(options.scoring) not in TITLES:
             raise InputError(
                 Remedy("{option} can be a function", "scoring"),
                 Remedy("only together with {option}.", "model"),
             )
         if labels.unfit:
             raise NotApplicable(labels.unfit)
+        if options.protocol and labels.task != "classes":
+            raise NotApplicable(f"The paper's protocol is for classes, not for {labels.task}.")
         self._original = original
         self._options = options
         self._labelled = rows
-        self.measure = options.scoring
+        self.target = target = target_of(labels)
+        self.measure = target.scoring(options.scoring)
         self.rows = np.append(rows.training, rows.test_set)
-        self._labels = labels.codes[self.rows]
+        self._codes = labels.codes[self.rows]
+        self._labels = target.values[self._codes]
         self._hashes = original.row_hashes[self.rows]
 
         has_test_set = len(rows.test_set) > 0
         self._has_defaults = "classifiers" not in options.named and not options.protocol
         self.tries_characters = self._has_defaults and "representation" not in options.named
-        loose = self._has_defaults and len(self.rows) >= _LARGE and not has_test_set
-        self._classifiers = named_classifiers(options, loose)
+        is_large = len(self.rows) * target.models_in_fit >= _LARGE
+        loose = self._has_defaults and is_large and not has_test_set
+        self._classifiers = named_classifiers(options, labels.task, target.default_models, loose)
         self.parts = list(self._classifiers)
         self._text_readers = [name for name in self.parts if reads_text(self._classifiers[name])]
         self._representation = None if self._text_readers == self.parts else options.representation
 
         if has_test_set:
             is_tested = np.arange(len(self.rows)) >= len(rows.training)
-            self._splits = held_out(Labels(self._labels, labels.names), self._hashes, is_tested)
+            self._splits = held_out(target, self._codes, self._hashes, is_tested)
         else:
-            self._splits = cross_validation(original, self.rows)
+            self._splits = cross_validation(original, self.rows, target)
         self.test = self._splits.test
         self.curve_sizes: list[int] = []
-        if options.curve and (
-            smaller := curve.sizes(self._splits.training_rows, len(labels.names))
-        ):
+        strata = len(np.unique(target.strata))
+        if options.curve and (smaller := curve.sizes(self._splits.training_rows, strata)):
             self.curve_sizes = [*smaller, self._splits.training_rows]
         self._outcomes: dict[str, Outcome] = {}
 
@@ -112,15 +115,16 @@ class Retrained:
             with progress.part(1 - share):
                 predicted = predict(fits, self._classifiers, self._options)
             true = [self._labels[fit.test] for fit in fits]
-            scores = {name: plan.scores(true, predicted[name]) for name in predicted}
+            scores = {name: plan.scores(self.target, true, predicted[name]) for name in predicted}
             self._outcomes[saw] = Outcome(scores, saw)
         return self._outcomes[saw]
 
     def _smaller(self, splits: list[Split], size: int) -> list[Split]:
         """The first repeat's splits, each with so many training rows."""
         first_repeat = splits[: self._splits.per_repeat]
+        strata = self.target.strata[self._codes]
         return [
-            (curve.smaller(train, self._labels, size, [self._options.seed, fold]), test)
+            (curve.smaller(train, strata, size, [self._options.seed, fold]), test)
             for fold, (train, test) in enumerate(first_repeat)
         ]
 
@@ -136,7 +140,7 @@ class Retrained:
         if representation == "tfidf+char":
             blocks.append(self._original_ngrams)
         texts = side.texts_at(self.rows) if self._text_readers else None
-        return Sample(blocks, embeddings, texts, self._labels)
+        return Sample(blocks, embeddings, texts, self._labels, self.target.labels.task)
 
     @cached_property
     def _original_ngrams(self) -> Counts:
@@ -147,7 +151,7 @@ class Retrained:
         """By content, so that shuffling the corpus moves no score."""
         if self._options.protocol == "paper":
             return np.arange(len(self.rows))
-        keys = [side.row_hashes[self.rows], self._labels, self._hashes]
+        keys = [side.row_hashes[self.rows], self._codes, self._hashes]
         # These see more than the words.
         if self._text_readers or representation == "embeddings":
             keys.insert(0, _ranks(side.texts_at(self.rows)))
@@ -186,6 +190,7 @@ class Retrained:
             sampling=self._labelled.sampling,
             protocol=self._options.protocol,
             libraries={name: version(name) for name in libraries},
+            task=self.target.labels.task,
         )
 
     @cached_property

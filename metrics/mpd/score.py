@@ -13,9 +13,9 @@ from normeval_hf.scoring.metric import ENCODER_OPTIONS, Column, Score, Task
 from normeval_hf.scoring.pair import Pair
 
 from .experiment import Experiment, LabelledRows, Outcome
-from .measures import TITLES
+from .targets import TITLES
 
-_LEAST_KAPPA = 0.05
+_LEAST_SKILL = 0.05  # Cohen's kappa, or for numbers a correlation
 _CURVE_COST = 0.5  # beside that of the full size
 
 
@@ -39,7 +39,7 @@ class PerformanceDelta(Task):
     takes = (
         *("classifiers", "representation", "scoring", "folds", "repeats", "groups", "test", "seed"),
         *("epochs", "learning_rate", "model", "curve", "test_set", "max_rows", "workers", "margin"),
-        *ENCODER_OPTIONS,
+        *("task", *ENCODER_OPTIONS),
     )
     glossary = {
         "MPD": "Model performance delta: the model's score on normalized text less its score "
@@ -59,11 +59,12 @@ class PerformanceDelta(Task):
             self._experiment = Frozen(self.original, self._rows)
         self._on_words: dict[Pair, Outcome] = {}
         self.precedence = self._experiment.precedence
+        self.table = self._experiment.target.table
         if self._experiment.curve_sizes:
             self.cost *= 1 + _CURVE_COST
 
     def options_used(self) -> set[str]:
-        return {"scoring", "seed", "test_set", "margin"} | self._experiment.options_used()
+        return {"task", "scoring", "seed", "test_set", "margin"} | self._experiment.options_used()
 
     @cached_property
     def _before(self) -> Outcome:
@@ -99,8 +100,10 @@ class PerformanceDelta(Task):
         def effect_of(classifiers: list[str], **more: Any) -> Effect:
             old = before.side(measure, classifiers)
             new = after.side(measure, classifiers)
-            # A scoring function of the user's can have any scale.
-            is_bounded = is_built_in or (_lie_in_0_to_1(old.scores) and _lie_in_0_to_1(new.scores))
+            if is_built_in:
+                is_bounded = measure != "r2"
+            else:  # a scoring function of the user's can have any scale
+                is_bounded = _lie_in_0_to_1(old.scores) and _lie_in_0_to_1(new.scores)
             title = TITLES.get(measure, measure)
             return Effect(title, old, new, experiment.test, mpd, is_bounded=is_bounded, **more)
 
@@ -121,14 +124,14 @@ class PerformanceDelta(Task):
             new = with_ngrams.side(measure, [name])
             splits_of_both = tuple(map(slice, new.scores.shape))
             old = replace(old, scores=old.scores[splits_of_both])
-            effects[name] = Effect(TITLES[measure], old, new, test, mpd)
+            effects[name] = Effect(TITLES[measure], old, new, test, mpd, is_bounded=measure != "r2")
         return effects
 
     def _has_learned(self, outcome: Outcome) -> bool:
         classifiers = self._experiment.counted(self._before)
-        kappa = self._experiment.test(outcome.side("kappa", classifiers).scores)
-        lowest, _ = kappa.interval()
-        return bool(kappa.mean >= _LEAST_KAPPA and lowest > 0)
+        skill = self._experiment.test(outcome.side("skill", classifiers).scores)
+        lowest, _ = skill.interval()
+        return bool(skill.mean >= _LEAST_SKILL and lowest > 0)
 
     def _curve(self, pair: Pair, at_full_size: Effect) -> dict[int, Effect]:
         if not self._experiment.curve_sizes:
@@ -143,7 +146,7 @@ class PerformanceDelta(Task):
 
     def _details(self, before: Outcome, after: Outcome) -> dict[str, Any]:
         def plain(scores: dict[str, np.ndarray]) -> dict[str, list[float]]:
-            return {key: scores[key].ravel().tolist() for key in scores if key != "kappa"}
+            return {key: scores[key].ravel().tolist() for key in scores if key != "skill"}
 
         classifiers = {
             name: {"original": plain(before.scores[name]), "normalized": plain(after.scores[name])}

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from normeval_hf.core.errors import InputError, NotApplicable, counted
+from normeval_hf.core.errors import InputError, NotApplicable
 from normeval_hf.core.options import ALPHA, Options
 from normeval_hf.core.records import Folds
 from normeval_hf.core.significance import Test, clustered_t, corrected_t, wilcoxon
 from normeval_hf.corpus.labels import Labels
 from normeval_hf.scoring.original import Original
 
-from . import measures
 from .grouping import groups_of
+from .targets import Target
 
 Split = tuple[np.ndarray, np.ndarray]  # the training rows and the test rows
 _MOST_REPEATS = 5
-_ENOUGH_TESTED_ROWS = 15_000  # once so many rows are tested, a repeat adds little
+_ENOUGH_PREDICTIONS = 15_000  # once so many are tested, a repeat adds little
 _FEW_TESTED_ROWS = 4000
 _FEWEST_FOLDS = 3
 
@@ -58,11 +58,13 @@ class Splits:
             for fold in range(fold_of_row.max() + 1)
         ]
 
-    def scores(self, true: list[np.ndarray], predicted: list[np.ndarray]) -> dict[str, np.ndarray]:
+    def scores(
+        self, target: Target, true: list[np.ndarray], predicted: list[np.ndarray]
+    ) -> dict[str, np.ndarray]:
         """By measure: repeats × folds, or for a test set row by row."""
         if self.folds is None:
-            return measures.by_row(true[0], predicted[0])
-        by_fold = list(map(measures.of_fold, true, predicted))
+            return dict(target.measures.by_row(true[0], predicted[0]))
+        by_fold = list(map(target.measures.of_fold, true, predicted))
         return {
             measure: np.reshape([scores[measure] for scores in by_fold], (-1, self.per_repeat))
             for measure in by_fold[0]
@@ -76,26 +78,22 @@ def row_test(hashes: np.ndarray) -> Test:
     return partial(clustered_t, clusters=hashes, rows=len(hashes))
 
 
-def held_out(labels: Labels, hashes: np.ndarray, is_tested: np.ndarray) -> Splits:
-    trained = np.unique(labels.codes[~is_tested])
-    if len(trained) < 2:
-        raise NotApplicable("It needs two classes among the training rows.")
-    notices = []
-    if unseen := np.setdiff1d(labels.codes[is_tested], trained).tolist():
-        names = ", ".join(repr(labels.names[code]) for code in unseen[:5])
-        notices.append(f"No training row has these classes of the test set: {names}.")
+def held_out(
+    target: Target, codes: np.ndarray, hashes: np.ndarray, is_tested: np.ndarray
+) -> Splits:
+    notices = target.check_test_set(codes[~is_tested], codes[is_tested])
     tested_in = np.where(is_tested, 0, -1)[np.newaxis]
     return Splits(tested_in, row_test(hashes[is_tested]), None, notices)
 
 
-def cross_validation(original: Original, rows: np.ndarray) -> Splits:
+def cross_validation(original: Original, rows: np.ndarray, target: Target) -> Splits:
     """Stratified folds of whole groups, from content and seed alone."""
-    options, all_labels = original.options, original.corpus.labels
-    assert all_labels is not None
-    labels = Labels(all_labels.codes[rows], all_labels.names)
+    options = original.options
+    codes = target.labels.codes[rows]
     groups = groups_of(original, rows, options.folds)
-    notices = [*groups.notices, *_check_classes(labels, groups.of_row, options.folds)]
-    repeats = options.repeats or min(_MOST_REPEATS, math.ceil(_ENOUGH_TESTED_ROWS / len(rows)))
+    notices = [*groups.notices, *target.check_folds(codes, groups.of_row, options.folds)]
+    predictions = len(rows) * target.models_in_fit
+    repeats = options.repeats or min(_MOST_REPEATS, math.ceil(_ENOUGH_PREDICTIONS / predictions))
     test_name: Any = options.test
     folds = Folds(options.folds, repeats, groups.kinds, test_name)
     if folds.lowest_p >= ALPHA:
@@ -104,11 +102,11 @@ def cross_validation(original: Original, rows: np.ndarray) -> Splits:
             f"smallest p is {folds.lowest_p:g}. Use 6 or more folds, or the corrected_t test."
         )
     if options.protocol == "paper" and not groups.kinds:
-        tested_in = _as_published(labels, repeats, options)
+        tested_in = _as_published(Labels(codes, target.labels.names), repeats, options)
     else:
         seeds = ([options.seed, repeat] for repeat in range(repeats))
         tested_in = np.array(
-            [dealt(labels.codes, groups.of_row, options.folds, seed) for seed in seeds]
+            [dealt(target.strata[codes], groups.of_row, options.folds, seed) for seed in seeds]
         )
     test = partial(wilcoxon if test_name == "wilcoxon" else corrected_t, rows=len(rows))
     return Splits(tested_in, test, folds, notices)
@@ -126,33 +124,6 @@ def dealt(labels: np.ndarray, group_of_row: np.ndarray, folds: int, seed: list[i
     fold_of_group = np.empty(len(by_label), np.int64)
     fold_of_group[by_label] = np.arange(len(by_label)) % folds
     return fold_of_group[group_of_row]
-
-
-def _check_classes(labels: Labels, group_of_row: np.ndarray, folds: int) -> list[str]:
-    """Refuses classes that cannot be cross-validated, and gives a notice of small ones."""
-    class_and_group = np.unique(np.column_stack([labels.codes, group_of_row]), axis=0)
-    classes, sizes = np.unique(class_and_group[:, 0], return_counts=True)  # in groups
-    names = [labels.names[code] for code in classes]
-    if len(names) < 2:
-        raise NotApplicable(f"It needs two classes, and every row has the one class {names[0]!r}.")
-    small = [f"{name!r} ({size})" for name, size in zip(names, sizes, strict=True) if size < folds]
-    listed = ", ".join([*small[:5], "…"] if len(small) > 5 else small)
-    rows = len(group_of_row)
-    groups = int(group_of_row.max()) + 1
-    if groups < folds or rows < 2 * folds:
-        raise NotApplicable(
-            f"There are too few rows: {folds} folds need {2 * folds} labelled rows in at least "
-            f"{folds} groups of distinct text, and there are {rows} in {groups}."
-            + (f" Small classes: {listed}." if small else "")
-        )
-    if (sizes > 1).sum() < 2 or (sizes == 1).sum() > max(20, rows / 2):
-        raise NotApplicable(f"Too many classes have a single distinct row or group: {listed}.")
-    if not small:
-        return []
-    return [
-        f"With {counted(folds, 'fold')}, these classes have too few distinct rows or groups to be "
-        f"in each, which makes the scores noisier: {listed}."
-    ]
 
 
 def _as_published(labels: Labels, repeats: int, options: Options) -> np.ndarray:

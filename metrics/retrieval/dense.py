@@ -27,8 +27,8 @@ _BLOCK = 256
 
 
 class Dense:
-    def __init__(self, options: Options) -> None:
-        self._model = options.retriever
+    def __init__(self, model: Any, options: Options) -> None:
+        self._model = model
         self._batch_size = options.batch_size
         self._name = name_of(self._model)
         self._revision: str | None = None
@@ -50,7 +50,7 @@ class Dense:
             self._cache = Cache(options.cache, *scope, packages=LIBRARIES)
         elif not callable(getattr(self._model, "encode", None)):
             raise InputError(
-                "retriever must be bm25, a Hub id, a folder or an object with .encode."
+                "retriever must be bm25, a Hub id, a folder, an object with .encode, or a function."
             )
         self._prompts = prompts_of(self._model, self._name)
         self._similarity = getattr(self._model, "similarity_fn_name", None) or "cosine"
@@ -70,8 +70,7 @@ class Dense:
         )
 
     def sees(self, passages: Tokenized, queries: pa.ChunkedArray) -> str:
-        batches = (passages.texts_at(np.arange(*bound)) for bound in passages.bounds)
-        return fingerprint(queries, *map(fingerprint, batches))
+        return fingerprint(queries, passages.text_fingerprint())
 
     def _encode(self, texts: list[str], kind: str) -> np.ndarray:
         """`kind` is "query" or "document"."""

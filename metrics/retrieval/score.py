@@ -7,15 +7,20 @@ import pyarrow as pa
 from normeval_hf.core import progress
 from normeval_hf.core.effects import Effect, Side
 from normeval_hf.core.errors import NotApplicable
+from normeval_hf.core.options import Options
 from normeval_hf.core.records import Search
 from normeval_hf.core.significance import clustered_t
 from normeval_hf.corpus.corpus import Judgments
+from normeval_hf.normalizers.script import users_code
 from normeval_hf.scoring.metric import Column, Score, Task
+from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.tokenized import Tokenized
 
 from .bm25 import Bm25
 from .dense import Dense
+from .engine import Engine
+from .generated import GeneratedQueries
 from .lists import listings
 from .ranks import ranks_by
 
@@ -52,7 +57,10 @@ class SearchQuality(Task):
     precedence = 2
     compared = ("retrieval",)
     cost = 5
-    takes = ("retriever", "measure", "margin", "device", "precision", "batch_size")
+    takes = (
+        *("retriever", "measure", "margin", "seed", "max_rows"),
+        *("device", "precision", "batch_size"),
+    )
     glossary = {
         "ΔnDCG@10": "The change in how high the best passages rank. Above 0 is better.",
         "ΔMRR@10": "The change in 1 ÷ the rank of the first relevant passage. Above 0 is better.",
@@ -60,8 +68,22 @@ class SearchQuality(Task):
         "ΔMAP": "The change in mean average precision. Above 0 is better.",
     }
 
+    @classmethod
+    def has_input(cls, original: Original) -> bool:
+        """Queries are generated if nothing else can decide, or if the user asks for search."""
+        is_asked = not original.options.named.isdisjoint(["metrics", "retriever"])
+        return original.corpus.labels is None or is_asked or super().has_input(original)
+
     def set_up(self) -> None:
-        options, corpus = self.options, self.original.corpus
+        options = self.options
+        self._generated = None
+        self._passages = self.original
+        if self.original.corpus.queries is None:
+            self._generated = GeneratedQueries(self.original)
+            self._passages = self._generated.original
+            if "retriever" not in options.named:
+                self.precedence = 0  # real labels say more
+        corpus = self._passages.corpus
         self._queries: pa.ChunkedArray = corpus.queries
         self._relevant = corpus.relevant or []
         # Queries with the same relevant passages succeed or fail together.
@@ -72,15 +94,19 @@ class SearchQuality(Task):
         if self._clusters < 2:
             raise NotApplicable("Its test needs queries on at least two different passages.")
         self._test = partial(clustered_t, clusters=np.array(clusters), rows=len(clusters))
-        self._by_words = isinstance(options.retriever, str) and options.retriever.lower() == "bm25"
-        self._retriever = Bm25() if self._by_words else Dense(options)
+        self._retriever = _retriever(options)
         self._found: dict[str, dict[str, Side]] = {}
         self.columns = (Column("retrieval", f"Δ{TITLES[options.measure]}", "+.3f", 1),)
-        if not self._by_words:
+        if isinstance(self._retriever, Dense):
             self.cost = 200
 
     def options_used(self) -> set[str]:
-        return {"retriever", "measure", "margin"} if self._by_words else set(self.takes)
+        used = {"retriever", "measure", "margin"}
+        if isinstance(self._retriever, Dense):
+            used |= {"device", "precision", "batch_size"}
+        if self._generated:
+            used |= {"seed", "max_rows"}
+        return used
 
     def _search(self, passages: Tokenized, queries: pa.ChunkedArray) -> dict[str, Side]:
         """Each query's score, by measure."""
@@ -96,7 +122,7 @@ class SearchQuality(Task):
     @cached_property
     def _before(self) -> dict[str, Side]:
         with progress.part(0.5):
-            return self._search(self.original, self._queries)
+            return self._search(self._passages, self._queries)
 
     def _measure(self, scores: np.ndarray, query: int) -> float:
         judgments = self._relevant[query]
@@ -104,6 +130,8 @@ class SearchQuality(Task):
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:
         with progress.part(0):
+            if self._generated:
+                pair = self._generated.pair(pair)
             normalized_queries = pair.normalized_queries(self._queries)
         before = self._before
         after = self._search(pair.normalized, normalized_queries)
@@ -113,6 +141,12 @@ class SearchQuality(Task):
             effects[f"retrieval_{name}"] = Effect(title, before[name], after[name], self._test)
 
         notices = []
+        generated = self._generated.record if self._generated else None
+        if generated:
+            notices.append(
+                f"There are no queries, so {len(self._queries):,} were generated: each is a "
+                f"sentence that looks for the rest of its row among {generated.passages:,} rows."
+            )
         if self._clusters < _FEW:
             notices.append(
                 f"The queries fall on only {self._clusters} sets of passages, too few to trust the "
@@ -120,14 +154,23 @@ class SearchQuality(Task):
             )
         queries = list(zip(self._queries.to_pylist(), normalized_queries.to_pylist(), strict=True))
         scores = [before[chosen].scores, after[chosen].scores]
-        measure = self._measure if self._by_words else None
+        measure = self._measure if isinstance(self._retriever, Bm25) else None
         return Score(
             effects=effects,
-            record=Search(self._retriever.record(), chosen, len(queries)),
+            record=Search(self._retriever.record(), chosen, len(queries), generated),
             notices=notices,
             details=lambda: {"original": _as_lists(before), "normalized": _as_lists(after)},
             listings=partial(listings, pair, queries, scores, measure),
         )
+
+
+def _retriever(options: Options) -> Bm25 | Dense | Engine:
+    given = users_code(options.retriever)
+    if isinstance(given, str) and given.lower() == "bm25":
+        return Bm25()
+    if callable(given) and not hasattr(given, "encode"):
+        return Engine(given)
+    return Dense(given, options)
 
 
 def _as_lists(by_measure: dict[str, Side]) -> dict[str, list[float]]:

@@ -1,6 +1,6 @@
 """Which normalizer to use, if any. A user must ship something, so this does not wait for proof."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -31,6 +31,7 @@ class Choice:
     tied: list[Candidate] = field(default_factory=list)  # worth using, and close to the best
     chosen: Candidate | None = None
     drawbacks: dict[Candidate, Drawback] = field(default_factory=dict)  # of the rest of the tied
+    is_stand_in: bool = False  # the task was made from the rows, and is not the user's own
 
 
 def tools_among(candidates: list[Candidate]) -> list[Candidate]:
@@ -53,7 +54,14 @@ def could_gain(tool: Candidate, margin: float) -> bool:
     return highest > 0 and highest >= margin
 
 
-def choose(candidates: list[Candidate], margin: float) -> Choice:
+def choose(candidates: list[Candidate], margin: float, is_stand_in: bool = False) -> Choice:
+    choice = _on_the_task(candidates, margin)
+    if is_stand_in and choice.certainty:
+        return replace(choice, certainty="likely", is_stand_in=True)
+    return choice
+
+
+def _on_the_task(candidates: list[Candidate], margin: float) -> Choice:
     measured = measured_among(candidates)
     if not measured:
         return Choice("undecided", None, candidates)

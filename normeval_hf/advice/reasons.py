@@ -18,7 +18,7 @@ _UNSEEN = {
     Blind.WORD_ORDER: "Not measurable with this model: under {names}, each row has the same words "
     "in another order, and the model does not see their order.",
     Blind.AT_CHANCE: "The model learned nothing: the predictions are no better than chance on "
-    "either side, so no change could show. Check the labels, and that each class has enough rows.",
+    "either side, so no change could show. Check the labels, and that there are enough rows.",
 }
 
 
@@ -30,14 +30,15 @@ def action(choice: Choice, options: Options) -> str:
     measure = leader.tested.measure
     if choice.chosen:
         instead = f" instead of {options.baseline}" if options.baseline else ""
-        sentence = (
-            f"Use {leader.name}{instead}: expect a gain of about {leader.gain:.3f} in {measure}"
-        )
+        gains = "it gains" if choice.is_stand_in else "expect a gain of about"
+        sentence = f"Use {leader.name}{instead}: {gains} {leader.gain:.3f} in {measure}"
     else:
         keep = f"Keep {options.baseline}" if options.baseline else "Leave the text alone"
         has_rivals = len(measured_among(choice.candidates)) > 1
         best = f"the best tool, {leader.name}," if has_rivals else leader.name
         sentence = f"{keep}: {best} changes {measure} by {leader.gain:+z.3f}"
+    if choice.is_stand_in:
+        sentence += " on generated queries"
     if _barely_matters(leader, options.margin):
         return f"{sentence}, so this choice barely matters."
     if not choice.chosen and leader.gain > 0:
@@ -103,7 +104,12 @@ def _barely_matters(tool: Candidate, margin: float) -> bool:
 def _certainty(choice: Choice, leader: Candidate, options: Options) -> Iterator[str]:
     margin = options.margin
     low, high = leader.tested.interval
-    if choice.chosen and choice.certainty == "shown":
+    if choice.is_stand_in:
+        yield (
+            f"This is likely, but not shown ({_interval(low, high)}): the queries are sentences "
+            "of your rows, and gains on real queries are often smaller."
+        )
+    elif choice.chosen and choice.certainty == "shown":
         yield f"The gain is shown ({_interval(low, high)})."
     elif choice.chosen:
         yield f"The gain is likely, but not shown ({_interval(low, high)})."

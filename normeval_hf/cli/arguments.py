@@ -13,7 +13,8 @@ from normeval_hf.core.options import Options, comma_separated
 
 _READING = {
     "--text-column": "name or number of the column of the texts (default: the obvious one)",
-    "--label-column": "column of the classes, for MPD, or none (default: the obvious one)",
+    "--label-column": "column of the labels, several 0/1 columns as a,b,c, or none "
+    "(default: the obvious one)",
     "--group-column": "rows with the same value stay in one fold",
     "--lemma-column": "column of gold lemmas, for Paice's indices",
     "--sheet": "sheet of a workbook",

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal, get_args
 
 from normeval_hf.core.errors import bad_option, unknown
 from normeval_hf.core.language_tags import language_code, script_code
 
 Check = Callable[[str, Any], Any]
+TaskName = Literal["classes", "multi-label", "numbers"]
 
 ALPHA = 0.05  # the significance level of every test
 # Defaults under protocol="paper", and with a classifier that is fine-tuned.
@@ -80,7 +81,8 @@ def _flag(name: str, value: Any) -> bool:
 def _scoring(name: str, value: Any) -> Any:
     if isinstance(value, str) and value.startswith("python:"):
         return value
-    return _one_of("f1_macro", "f1_weighted", "accuracy", or_function=True)(name, value)
+    measures = "f1_macro", "f1_weighted", "f1_micro", "accuracy", "r2"
+    return _one_of(*measures, or_function=True)(name, value)
 
 
 def _folder_or_flag(name: str, value: Any) -> Any:
@@ -122,7 +124,7 @@ class Options:
     curve: bool = _option(False, "MPD at growing training sizes", _flag, bool)
     test_set: Any = _option(None, "a file or a split's name: train once, and test there")
     model: Any = _option(None, "a Hub classifier, zero-shot:MODEL or python:FUNCTION, as it is")
-    retriever: Any = _option("bm25", "bm25, or the Hub id or folder of a dense model")
+    retriever: Any = _option("bm25", "bm25, a dense model's Hub id or folder, or python:FUNCTION")
     measure: str = _option(
         "ndcg", "of search: ndcg, mrr, recall or map", _one_of("ndcg", "mrr", "recall", "map")
     )
@@ -137,9 +139,15 @@ class Options:
     device: str | None = _option(None, "cpu, cuda, mps, ... (default: the best available)")
     precision: str = _option("fp32", "fp32, bf16 or fp16", _one_of("fp32", "bf16", "fp16"))
     batch_size: int | None = _option(None, "texts per model batch", _whole(1), int)
+    task: TaskName | None = _option(
+        None,
+        "what the labels are: classes, multi-label or numbers (default: by their type)",
+        _one_of(*get_args(TaskName)),
+    )
     classifiers: Any = _option(
-        ("linear_svm", "complement_nb"),
-        "comma-separated: linear_svm, complement_nb, lr, nb, svm, rf, hf:MODEL",
+        (),
+        "comma-separated: linear_svm, balanced_svm, complement_nb, lr, nb, svm, rf, ridge, "
+        "hf:MODEL (default: by the task)",
         _several,
         list,
     )
@@ -149,7 +157,10 @@ class Options:
         _one_of("tfidf", "tfidf+char", "char", "embeddings"),
     )
     scoring: Any = _option(
-        "f1_macro", "f1_macro, f1_weighted, accuracy, or for a model python:FUNCTION", _scoring
+        None,
+        "f1_macro, f1_weighted, f1_micro, accuracy, r2, or for a model python:FUNCTION "
+        "(default: f1_macro; r2 for numbers)",
+        _scoring,
     )
     folds: int = _option(10, "cross-validation folds", _whole(2, 1000), int)
     repeats: int | None = _option(
@@ -168,7 +179,9 @@ class Options:
     protected: tuple[str, ...] = _option(
         (), "comma-separated terms that must survive, or a file of them", _several, list
     )
-    max_rows: int | None = _option(None, "rows sampled for IRS and MPD", _whole(1), int)
+    max_rows: int | None = _option(
+        None, "rows sampled for IRS, MPD and generated queries", _whole(1), int
+    )
     workers: int | None = _option(None, "folds run at once (default: all cores)", _whole(1), int)
     scheduler: str | None = _option(None, "address of a Dask scheduler for folds and IRS")
     protocol: str | None = _option(None, "paper: the authors' set-up", _one_of("paper"))

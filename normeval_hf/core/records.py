@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from normeval_hf.core.options import TaskName
+
 Settings = dict[str, object]  # for the signature, which leaves out a None
 Grouping = Literal["given", "near-duplicates", "duplicates"]
 _FEATURE_NAMES = {
@@ -11,6 +13,11 @@ _FEATURE_NAMES = {
     "tfidf+char": "TF-IDF of words and character n-grams",
     "char": "character n-grams",
     "embeddings": "embeddings",
+}
+_MODEL_KINDS = {
+    "classes": "classifier",
+    "multi-label": "multi-label classifier",
+    "numbers": "regressor",
 }
 
 
@@ -111,10 +118,12 @@ class Training(Struct, frozen=True, tag=True):
     sampling: Sampling
     protocol: str | None
     libraries: dict[str, str]  # with their versions
+    task: TaskName = "classes"
 
     def settings(self) -> Settings:
         settings: Settings = {
             "protocol": self.protocol,
+            "task": None if self.task == "classes" else self.task,
             "classifiers": ",".join(classifier.spec for classifier in self.classifiers),
             "representation": self.representation,
             "scoring": self.scoring,
@@ -144,7 +153,7 @@ class Training(Struct, frozen=True, tag=True):
                 reads = _FEATURE_NAMES[self.representation]
             keys_by_input.setdefault(reads, []).append(classifier.key)
         inputs = (f"{reads} ({', '.join(keys)})" for reads, keys in keys_by_input.items())
-        return f"a classifier trained on {' or on '.join(inputs)}"
+        return f"a {_MODEL_KINDS[self.task]} trained on {' or on '.join(inputs)}"
 
 
 class Prediction(Struct, frozen=True, tag=True):
@@ -202,18 +211,42 @@ class DenseRetriever(Struct, frozen=True, tag=True):
         return settings
 
 
-class Search(Struct, frozen=True, tag=True):
-    retriever: Bm25 | DenseRetriever
-    measure: str
-    queries: int
+class Engine(Struct, frozen=True, tag=True):
+    """A search function of the user's."""
+
+    name: str
+    rankings: str  # a digest, which tells two engines of one name apart
 
     def settings(self) -> Settings:
-        return self.retriever.settings() | {"measure": self.measure}
+        return {"retriever": f"{self.name}@{self.rankings}"}
+
+
+class Generated(Struct, frozen=True):
+    """Queries that were taken out of the rows."""
+
+    passages: int
+    seed: int
+
+
+class Search(Struct, frozen=True, tag=True):
+    retriever: Bm25 | DenseRetriever | Engine
+    measure: str
+    queries: int
+    generated: Generated | None = None
+
+    def settings(self) -> Settings:
+        settings = self.retriever.settings() | {"measure": self.measure}
+        if self.generated:
+            settings["generated_queries"] = f"{self.queries}/{self.generated.passages}"
+            settings["seed"] = self.generated.seed
+        return settings
 
     @property
     def subject(self) -> str:
-        name = "BM25" if isinstance(self.retriever, Bm25) else self.retriever.model
-        return f"search with {name}"
+        match self.retriever:
+            case DenseRetriever(model=name) | Engine(name=name):
+                return f"search with {name}"
+        return "search with BM25"
 
 
 # These have a `subject`, for which their advice holds.

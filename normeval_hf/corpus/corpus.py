@@ -11,8 +11,9 @@ import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, row_at
 from normeval_hf.core.names import fingerprint
+from normeval_hf.core.options import TaskName
 from normeval_hf.corpus.columns import as_list, as_texts, has_text, same_length
-from normeval_hf.corpus.labels import Labels, as_labels
+from normeval_hf.corpus.labels import Labels, as_groups, as_labels
 from normeval_hf.corpus.reading import Format, Hints
 
 _SHOWN_CHARACTERS = 60
@@ -60,7 +61,9 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        codes = [column.codes if column else None for column in (self.labels, self.groups)]
+        codes: list[Any] = [column and column.codes for column in (self.labels, self.groups)]
+        if self.labels and self.labels.values:
+            codes.append(self.labels.values)
         return fingerprint(self.texts, *codes, self.lemmas, self.queries, self.relevant)
 
     @cached_property
@@ -88,6 +91,12 @@ class Corpus:
         used = {role: column for role, column in self.columns.items() if role != "label"}
         return replace(self, columns=used, **extras({"labels": labels, **others}))
 
+    def for_task(self, task: TaskName | None) -> "Corpus":
+        """With its labels read as the user says."""
+        if task is None or self.labels is None:
+            return self
+        return replace(self, labels=as_labels(self.labels.given, task))
+
 
 def _shortened(text: str) -> str:
     """Both ends stay, as a label that was read as text stands at one of them."""
@@ -97,14 +106,18 @@ def _shortened(text: str) -> str:
     return f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
 
 
-def extras(given: dict[str, Any], all_labelled: bool = False) -> dict[str, Any]:
+def extras(
+    given: dict[str, Any], all_labelled: bool = False, task: TaskName | None = None
+) -> dict[str, Any]:
     """The fields of a `Corpus` beside its texts, from columns as users give them."""
     fields: dict[str, Any] = {}
     for name, values in given.items():
         if values is None or (name == "groups" and isinstance(values, bool)):
             continue
-        if name in ("labels", "groups"):
-            fields[name] = as_labels(values, name, complete=all_labelled and name == "labels")
+        if name == "labels":
+            fields[name] = as_labels(values, task, complete=all_labelled)
+        elif name == "groups":
+            fields[name] = as_groups(values)
         elif name == "relevant":
             fields[name] = [
                 _passages(row, index) for index, row in enumerate(as_list(values, name))

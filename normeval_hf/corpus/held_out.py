@@ -12,9 +12,11 @@ import pyarrow as pa
 
 from normeval_hf.core.errors import InputError, counted
 from normeval_hf.core.messages import Remedy
+from normeval_hf.core.options import Options, TaskName
 from normeval_hf.corpus import headings
 from normeval_hf.corpus.corpus import Corpus
-from normeval_hf.corpus.labels import ClassValues, Labels, as_labels
+from normeval_hf.corpus.label_cells import ClassValues
+from normeval_hf.corpus.labels import Labels, as_labels
 from normeval_hf.corpus.opening import open_corpus
 from normeval_hf.corpus.readers.files import applicable
 from normeval_hf.corpus.reading import Hints, Reading
@@ -39,14 +41,13 @@ def training_part(source: Any, reading: Reading, test_set: Any) -> Reading:
 
 
 def with_test_set(
-    train: Corpus, source: Any, test_set: Any, reading: Reading, language: Any, outputs: Outputs
+    train: Corpus, source: Any, options: Options, reading: Reading, language: Any, outputs: Outputs
 ) -> Corpus:
+    test_set = options.test_set
     if test_set is None:
         return train
     if train.labels is None:
-        raise InputError(
-            Remedy("{option} is for classification, and the corpus has no labels.", "test_set")
-        )
+        raise InputError(Remedy("{option} needs labels, and the corpus has none.", "test_set"))
     try:
         if _is_split(source, test_set):
             test = open_corpus(source, replace(reading, split=test_set), language, outputs)
@@ -54,6 +55,7 @@ def with_test_set(
             test = open_corpus(test_set[0], Reading(), None).with_inputs(labels=test_set[1])
         else:
             test = open_corpus(test_set, _reading_of(test_set, reading), language, outputs)
+        test = test.for_task(options.task)
         if test.labels is None:
             raise InputError("It has no labels. Give a table with them, or (texts, labels).")
     except InputError as error:
@@ -62,7 +64,7 @@ def with_test_set(
     return replace(
         train,
         texts=_joined(train.texts, test.texts),
-        labels=_labels(train.labels, test.labels),
+        labels=_labels(train.labels, test.labels, options.task),
         groups=None,  # the user's split stands, whatever the groups are
         columns={role: name for role, name in train.columns.items() if role != "group"},
         lemmas=train.lemmas and _joined(train.lemmas, test.lemmas or pa.chunked_array([blank])),
@@ -102,20 +104,23 @@ def _joined(first: pa.ChunkedArray, second: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([*first.chunks, *second.chunks], pa.large_string())
 
 
-def _labels(train: Labels, test: Labels) -> Labels:
+def _labels(train: Labels, test: Labels, task: TaskName | None) -> Labels:
     """By name, wherever either side can name its numbers."""
-    classes = train.classes or test.classes
+    classes = getattr(train.given, "classes", ()) or getattr(test.given, "classes", ())
 
     def named(side: Labels) -> list[Any]:
-        name_of_number: dict[Any, str] = dict(enumerate(side.classes or classes))
+        name_of_number: dict[Any, str] = dict(
+            enumerate(getattr(side.given, "classes", ()) or classes)
+        )
         return [
             name_of_number.get(value, value) if isinstance(value, Real) else value
             for value in side.given
         ]
 
-    both = as_labels(ClassValues(named(train) + named(test), classes), "labels")
+    both = as_labels(ClassValues(named(train) + named(test), classes), task)
     trained, tested = np.split(both.codes, [len(train.codes)])
-    if not both.unfit and not (np.intersect1d(trained, tested) >= 0).any():
+    is_disjoint = both.used_by(trained).isdisjoint(both.used_by(tested))
+    if is_disjoint and not both.unfit and both.task != "numbers":
         raise InputError(
             Remedy("{option} has none of the corpus's labels:", "test_set"),
             f"{', '.join(test.names[:10])} against {', '.join(train.names[:10])}.",

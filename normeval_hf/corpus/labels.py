@@ -1,175 +1,228 @@
-"""Labels as people type them, as codes with one spelling each."""
+"""What a model must predict for each row: a class, several labels, or a number."""
 
 import json
+import math
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from numbers import Integral, Real
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.core.errors import InputError, row_at
-from normeval_hf.corpus.columns import as_list, is_missing
+from normeval_hf.core.errors import InputError, counted, row_at
+from normeval_hf.core.messages import Message, Remedy
+from normeval_hf.core.options import TaskName
+from normeval_hf.corpus import label_lists
+from normeval_hf.corpus.label_cells import (
+    ClassValues,
+    in_order,
+    is_whole,
+    label_name,
+    plain_cells,
+    unified,
+)
 
-_MISSING = ("", "nan", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
-_MAYBE_MISSING = ("na", "n/a", "null", "none")
-_DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?")
-_MOST_GRADES = 20  # more distinct decimals than this are measurements, not star ratings
+MAX_LABELS = 1000  # in a multi-label task, where each gets a model of its own
+_DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE).fullmatch
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}").fullmatch
 
 
 @dataclass(frozen=True)
 class Labels:
     codes: np.ndarray  # an index into `names` for each row, or -1 where there is no label
-    names: tuple[str, ...]
-    unfit: str | None = None  # why these are not one class for each row
+    names: tuple[str, ...]  # of the distinct classes, combinations of labels, or numbers
+    task: TaskName = "classes"
+    values: Sequence[Any] = ()  # by code: a number, or a combination as indices into `classes`
+    classes: tuple[str, ...] = ()  # a ClassLabel's names by number, or a multi-label task's labels
+    unfit: str | None = None  # why no model can be trained on them
     notices: tuple[str, ...] = ()
     given: Sequence[Any] = ()  # each row's value as it came
-    classes: tuple[str, ...] = ()  # a ClassLabel's names, by number
 
+    @property
+    def are_classes(self) -> bool:
+        return self.task == "classes" and not self.unfit
 
-class ClassValues(list[Any]):
-    """The cells of a ClassLabel column, which has a number and a name for each class."""
-
-    def __init__(self, cells: Iterable[Any] = (), classes: Iterable[str] = ()) -> None:
-        super().__init__(cells)
-        self.classes = tuple(classes)
-
-
-def label_name(value: Any) -> str | None:
-    """1 and 1.0 are one label; "01" is another."""
-    if is_missing(value):
-        return None
-    if isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer():
-        return str(value if isinstance(value, Integral) else int(float(value)))
-    return str(value) if str(value).strip() else None
+    def used_by(self, codes: np.ndarray) -> set[str]:
+        """The classes, or the single labels, of rows with these codes."""
+        distinct = np.unique(codes[codes >= 0]).tolist()
+        if self.task == "multi-label":
+            return {self.classes[label] for code in distinct for label in self.values[code]}
+        return {self.names[code] for code in distinct}
 
 
 def label_values(values: Any, name: str) -> list[Any]:
     """Plain values, with None for the −1 that a ClassLabel column has for no label."""
     if isinstance(values, ClassValues):
         return values
-    rows = [row.tolist() if hasattr(row, "tolist") else row for row in as_list(values, name)]
-    if type(getattr(values, "features", None)).__name__ == "ClassLabel":
+    if name == "labels" and getattr(values, "ndim", 1) == 2:
+        return _rows_of_table(values)
+    rows = plain_cells(values, name)
+    features = getattr(values, "features", None)
+    if type(features).__name__ == "ClassLabel":
         return ClassValues((None if row == -1 else row for row in rows), values.features.names)
+    if classes := getattr(getattr(features, "feature", None), "names", None):
+        return _named_lists(rows, classes)
     return rows
 
 
-def as_labels(values: Any, name: str, complete: bool = False) -> Labels:
-    given = label_values(values, name)
-    cells, several = _without_lists(given, name)
-    rows, notices = _unified(cells)
-    name_of = {value: label_name(value) for value in set(rows)}
-    names = sorted({label for label in name_of.values() if label is not None})
-    if all(re.fullmatch(r"-?\d{1,18}", label) for label in names):
-        names.sort(key=int)
-    code_of = {label: code for code, label in enumerate(names)} | {None: -1}
-    codes = np.array([code_of[name_of[row]] for row in rows], dtype=np.int64)
-    if complete and (codes < 0).any():
-        raise InputError(f"{name}: {row_at(int(codes.argmin()))} is missing (None, NaN or blank).")
-    unfit = _why_unfit(name_of, names, several or _several_in_one(names))
-    return Labels(codes, tuple(names), unfit, tuple(notices), given, getattr(given, "classes", ()))
+def _rows_of_table(table: Any) -> list[Any]:
+    if hasattr(table, "columns") and table.shape[1] > 1:
+        columns = {str(name): plain_cells(table[name], "labels") for name in table.columns}
+        return label_lists.from_columns(columns)
+    rows = np.asarray(table.toarray() if hasattr(table, "toarray") else table)
+    return list((rows[:, 0] if rows.shape[1] == 1 else rows).tolist())
 
 
-def _why_unfit(name_of: dict[Any, str | None], names: list[str], several: str | None) -> str | None:
-    """`several` is a cell that has several labels, if there is one."""
-    fractions = [value for value, name in name_of.items() if name and not _is_whole(name)]
-    are_measurements = (
-        bool(fractions)
-        and all(map(_DECIMAL.fullmatch, names))
-        and (isinstance(fractions[0], float) or len(names) > _MOST_GRADES)
-    )
-    # "4,27" can be a number with a decimal comma, or two labels.
-    if several and not (are_measurements and any("." in name for name in names)):
-        return (
-            f"Some rows have several labels, such as {several!r}, and each combination would count "
-            "as a class. Give one label for each row, or run once for each label as yes or no."
-        )
-    if are_measurements:
-        some = ", ".join(names[:3])
-        return f"The labels are a continuous target ({some}, …). Bin them into classes."
-    return None
+def _named_lists(rows: list[Any], classes: Sequence[str]) -> ClassValues:
+    lists = (row and [classes[number] for number in row if number >= 0] for row in rows)
+    return ClassValues(lists, classes)
 
 
-def _is_whole(name: str) -> bool:
-    return name.lstrip("-+").isdigit()
-
-
-def _without_lists(values: list[Any], name: str) -> tuple[list[Any], str | None]:
-    """Each list of labels as one cell, and the first such cell that has several."""
-    if not any(issubclass(kind, list | tuple | set | dict) for kind in set(map(type, values))):
-        return values, None
-    cells, several = [], None
-    for index, value in enumerate(values):
-        if isinstance(value, dict) or (isinstance(value, list | tuple | set) and name != "labels"):
-            raise InputError(f"{name}: {row_at(index)} holds several values. Give one per row.")
-        if isinstance(value, list | tuple | set):
-            parts = sorted(set(filter(None, map(label_name, value))))
-            value = ", ".join(parts)
-            if len(parts) > 1:
-                several = several or value
-        cells.append(value)
-    return cells, several
-
-
-def _several_in_one(names: list[str]) -> str | None:
-    """A cell such as "sports, politics", each of whose parts also occurs without the others."""
-    if all(re.fullmatch(r"[-+]?\d+(,(5|25|75)0?)?", name) for name in names):  # half stars
-        return None
-    parts_by_name = {}
-    for name in names:
-        pieces = re.split("[,;|]", name.strip("[]{}()"))
-        parts_by_name[name] = {piece.strip(" '\"").casefold() for piece in pieces} - {""}
-    uses = Counter(part for parts in parts_by_name.values() for part in parts)
-    for name, parts in parts_by_name.items():
-        if len(parts) > 1 and all(uses[part] > 1 for part in parts):
-            return name
-    return None
-
-
-def labels_of(table: pa.Table, name: str) -> list[Any]:
+def labels_of(table: pa.Table, *names: str) -> list[Any]:
+    """Several columns each say whether one label applies."""
+    if len(names) > 1:
+        return label_lists.from_columns({name: table[name].to_pylist() for name in names})
+    (name,) = names
     cells = table[name].to_pylist()
     metadata = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = metadata.get("info", {}).get("features", {}).get(name)
-    if isinstance(feature, dict) and (classes := feature.get("names")):  # a ClassLabel
-        names = (None if number is None or number < 0 else classes[number] for number in cells)
-        return ClassValues(names, classes)
-    if pa.types.is_floating(table[name].type):  # as text, so that half stars are read as in a CSV
-        cells = list(map(label_name, cells))
+    if not isinstance(feature, dict):
+        return list(cells)
+    if classes := feature.get("names"):  # a ClassLabel
+        named = (None if number is None or number < 0 else classes[number] for number in cells)
+        return ClassValues(named, classes)
+    item = feature.get("feature")
+    if isinstance(item, dict) and item.get("_type") == "ClassLabel":
+        return _named_lists(cells, item["names"])
     return list(cells)
 
 
-def _unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
-    """The labels, and notices of what was read as what. Only strings are touched."""
-    counts = Counter(cell for cell in cells if isinstance(cell, str))
-    spellings: dict[str, list[str]] = defaultdict(list)
-    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
-        spellings[_plain(cell)].append(cell)
-    doubtful = spellings.keys() & _MAYBE_MISSING
-    missing, notices = set(_MISSING), []
-    if all(re.fullmatch(r"[-+.,\d]+", plain) for plain in spellings.keys() - missing - doubtful):
-        missing |= doubtful
-    elif doubtful:
-        shown = spellings[min(doubtful)][0]
-        notices.append(f"The label {shown!r} counts as a class. Empty it if it is not one.")
-    label_of_cell: dict[str, str] = {}
-    merged = []
-    for plain, variants in spellings.items():
-        if plain in missing:
-            continue
-        commonest = variants[0].strip()
-        label_of_cell |= dict.fromkeys(variants, plain if _is_whole(plain) else commonest)
-        if len(variants) > 1:
-            merged.append(" = ".join(map(repr, variants)))
-    if merged:
-        notices.append(f"Read as one label: {'; '.join(merged[:5])}.")
-    return [label_of_cell.get(cell) if isinstance(cell, str) else cell for cell in cells], notices
+def as_groups(values: Any) -> Labels:
+    given = label_values(values, "groups")
+    _refuse(given, label_lists.LIST | dict, "groups", "Give one per row.")
+    return _classes(given)
 
 
-def _plain(cell: str) -> str:
-    """Without case and spacing, and with 1.0, 1,0 and 1e0 as 1."""
-    plain = unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
-    return re.sub(r"^([-+]?\d+)(?:\.0+|,00?|(?:\.0+)?e\+?0+)$", r"\1", plain)
+def as_labels(values: Any, task: TaskName | None = None, complete: bool = False) -> Labels:
+    """Without a `task`, their type decides, and what cannot be trained on is only `unfit`."""
+    given = label_values(values, "labels")
+    _refuse(given, dict, "labels", "Give a class, a list of labels or a number.")
+    if task == "multi-label" or label_lists.has_lists(given):
+        labels = _of_lists(given, task)
+    else:
+        labels = _classes(given)
+    if task == "numbers":
+        labels = _numbers(labels)
+    elif task is None and labels.task == "classes":
+        labels = _by_type(labels)
+    if task and labels.unfit:
+        raise InputError(labels.unfit)
+    if complete and (labels.codes < 0).any():
+        row = row_at(int(labels.codes.argmin()))
+        raise InputError(f"labels: {row} is missing (None, NaN or blank).")
+    return replace(labels, given=given)
+
+
+def _refuse(cells: list[Any], kind: Any, name: str, remedy: str) -> None:
+    if any(issubclass(found, kind) for found in set(map(type, cells))):
+        row = next(row for row, cell in enumerate(cells) if isinstance(cell, kind))
+        raise InputError(f"{name}: {row_at(row)} holds several values. {remedy}")
+
+
+def _classes(cells: list[Any]) -> Labels:
+    rows, notices = unified(cells)
+    name_of = {value: label_name(value) for value in set(rows)}
+    names = in_order({name for name in name_of.values() if name is not None})
+    code_of = {name: code for code, name in enumerate(names)} | {None: -1}
+    codes = np.array([code_of[name_of[row]] for row in rows], dtype=np.int64)
+    classes = getattr(cells, "classes", ())
+    return Labels(codes, tuple(names), classes=classes, notices=tuple(notices))
+
+
+def _by_type(labels: Labels) -> Labels:
+    """Numbers if they have fractions. Cells that seem to join labels are a question."""
+    names = labels.names
+    have_fractions = all(map(_DECIMAL, names)) and not all(map(is_whole, names))
+    # "4,27" can be a number with a decimal comma, or two labels.
+    has_points = have_fractions and any("." in name for name in names)
+    if not has_points and (example := label_lists.joined_example(names)):
+        question: list[str | Remedy] = [
+            f"Some rows seem to have several labels, such as {example[:60]!r}.",
+            Remedy("If so, give {option}.", "task", "multi-label"),
+            Remedy("If each cell is one class, give {option}.", "task", "classes"),
+        ]
+        if have_fractions:
+            question.append(Remedy("If it is a number, give {option}.", "task", "numbers"))
+        return replace(labels, unfit=Message(*question))
+    if not have_fractions or labels.classes:
+        return labels
+    notice = Message(
+        "The labels have fractions, so they are read as numbers.",
+        Remedy("If they are classes, give {option}.", "task", "classes"),
+    )
+    return _numbers(replace(labels, notices=(*labels.notices, notice)))
+
+
+def _numbers(labels: Labels) -> Labels:
+    names = labels.names
+    if set(names) <= set(labels.classes) and not all(map(_DECIMAL, names)):  # such as "4 stars"
+        names = tuple(str(labels.classes.index(name)) for name in names)
+    numbers = [float(name.replace(",", ".")) if _DECIMAL(name) else math.nan for name in names]
+    with_commas = [name for name in names if "," in name]
+    unfit = None
+    if not all(map(math.isfinite, numbers)):
+        row = int(np.isin(labels.codes, np.flatnonzero(~np.isfinite(numbers))).argmax())
+        unfit = f"The label of {row_at(row)} is {names[labels.codes[row]][:40]!r}, not a number."
+    elif with_commas and all(map(_THOUSANDS, with_commas)):
+        unfit = (
+            f"The comma in the label {with_commas[0]!r} could mark thousands or decimals. "
+            "Remove it, or use a decimal point."
+        )
+    if unfit:
+        return replace(labels, unfit=unfit)
+    distinct, new_code = np.unique(numbers, return_inverse=True)
+    return Labels(
+        np.append(new_code, -1)[labels.codes],
+        names=tuple(f"{number:g}" for number in distinct),
+        task="numbers",
+        values=distinct.tolist(),
+        notices=labels.notices,
+    )
+
+
+def _of_lists(given: list[Any], task: TaskName | None) -> Labels:
+    lists = label_lists.as_lists(given)
+    items = _classes(list(chain.from_iterable(filter(None, lists))))
+    classes = lists.classes if set(items.names) <= set(lists.classes) else items.names
+    number_of = {name: number for number, name in enumerate(classes)}
+    numbers = iter(np.array([*map(number_of.get, items.names), -1])[items.codes].tolist())
+    combinations = [
+        None if row is None else tuple(sorted({next(numbers) for _ in row} - {-1})) for row in lists
+    ]
+    distinct = sorted(combination for combination in set(combinations) if combination is not None)
+    code_of = {combination: code for code, combination in enumerate(distinct)}
+    labels = Labels(
+        np.array([-1 if row is None else code_of[row] for row in combinations], np.int64),
+        names=tuple(", ".join(classes[number] for number in row) for row in distinct),
+        task="multi-label",
+        values=distinct,
+        classes=classes,
+        notices=items.notices,
+    )
+
+    sizes = set(map(len, distinct))
+    # Where the labels are declared, a row with none of them is an answer, and not a gap.
+    has_one_each = sizes <= ({1} if lists.classes else {0, 1})
+    if task in ("classes", "numbers") or (task is None and has_one_each):
+        cells = (labels.names[code] if code >= 0 else None for code in labels.codes)
+        return replace(_classes(ClassValues(cells, lists.classes)), notices=items.notices)
+    if len(classes) > MAX_LABELS:
+        unfit = f"There are {len(classes):,} different labels, over the limit of {MAX_LABELS:,}."
+        return replace(labels, unfit=unfit)
+    if 0 in sizes and not lists.classes:
+        empty = counted(combinations.count(()), "row")
+        notice = f"No label applies to {empty}. If they are only not labelled yet, remove them."
+        return replace(labels, notices=(*labels.notices, notice))
+    return labels

@@ -1,6 +1,6 @@
 """What the user says about reading a source, and the record of how it was read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.messages import Remedy
+from normeval_hf.core.options import comma_separated
 
 _SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
@@ -30,7 +31,7 @@ class Reading:
     """Which part of a source to read, and how."""
 
     text_column: str | int | None = None
-    label_column: str | int | bool | None = None  # False: there is none
+    label_column: str | int | bool | Sequence[str] | None = None  # False: there is none
     group_column: str | int | None = None
     lemma_column: str | int | bool | None = None
     header: bool | int | None = None  # a number is the row of the names, counted from 1
@@ -65,10 +66,11 @@ class Reading:
                 raise InputError(f"{option.name} does not apply to {kind}.")
 
     def columns(self) -> dict[str, str]:
-        """The columns that the user chose, by role."""
+        """The columns that the user chose, by role. Commas can join several label columns."""
+        label = self.label_column
         chosen = {
             "text": self.text_column,
-            "label": self.label_column,
+            "label": ",".join(map(str, label)) if isinstance(label, list | tuple) else label,
             "group": self.group_column,
             "lemma": self.lemma_column,
         }
@@ -79,7 +81,8 @@ class Reading:
         }
 
     def hints(self, more_columns: Iterable[str] = ()) -> Hints:
-        columns = [*self.columns().values(), *more_columns]
+        chosen = self.columns()
+        columns = [*chosen.values(), *comma_separated(chosen.get("label", "")), *more_columns]
         names = tuple(column for column in columns if not column.isdecimal())
         return Hints(names, len(names) < len(columns), self.header, self.sheet, self.encoding)
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.messages import Message, Remedy
+from normeval_hf.core.options import comma_separated
 from normeval_hf.corpus.headings import (
     FOLDER,
     LABEL_NAMES,
@@ -19,6 +20,7 @@ from normeval_hf.corpus.headings import (
     called,
     find_column,
     first_called,
+    has,
     is_list,
     key,
     listed,
@@ -42,6 +44,7 @@ _HAS_WORDS = re.compile(r"[^\W\d]\S*\s+\S").search
 class Roles:
     columns: dict[str, str]  # by role; there is no "text" if the user must be asked
     notices: list[str]
+    label_columns: list[str]  # "label" has their names, joined
 
     def require_text(self, table: pa.Table) -> str:
         if "text" not in self.columns:
@@ -68,7 +71,10 @@ def find_roles(
     if chosen.get("label", "").lower() == "none" and not called(table, ["none"]):
         del chosen["label"]
         has_no_label = True
+    label_columns = _chosen_label_columns(table, chosen.pop("label", None))
     columns = {role: find_column(table, name) for role, name in chosen.items()}
+    if label_columns:
+        columns["label"] = ",".join(label_columns)
     if "text" not in columns:
         for role, names in (names_by_role or {}).items():
             if name := first_called(table, names):
@@ -79,7 +85,8 @@ def find_roles(
     finds_lemmas = "lemma" not in columns and reading.lemma_column is not False
     if finds_lemmas and (lemmas := _lemma_column(table, columns.values())):
         columns["lemma"] = lemmas
-    if "text" not in columns and (text := _text_column(table, {*columns.values(), *outputs})):
+    taken = {*columns.values(), *label_columns, *outputs}
+    if "text" not in columns and (text := _text_column(table, taken)):
         columns["text"] = text
     notices = []
     if columns.get("lemma") in outputs:
@@ -100,7 +107,16 @@ def find_roles(
     if "queries" in table.column_names and "queries" not in columns.values():
         columns["queries"] = "queries"
     order = ("title", "text", "label", "group", "lemma", "queries")
-    return Roles({role: columns[role] for role in order if role in columns}, notices)
+    if "label" in columns and len(label_columns) < 2:
+        label_columns = [columns["label"]]
+    return Roles({role: columns[role] for role in order if role in columns}, notices, label_columns)
+
+
+def _chosen_label_columns(table: pa.Table, chosen: str | None) -> list[str]:
+    if chosen is None:
+        return []
+    names = [chosen] if has(table, chosen) else comma_separated(chosen) or [chosen]
+    return list(dict.fromkeys(find_column(table, name) for name in names))
 
 
 def _first_cells(table: pa.Table, name: str) -> list[Any]:

@@ -35,7 +35,7 @@ def from_sheet(sheet: Sheet, name: str, reading: Reading, outputs: Outputs = ())
 
     given: dict[str, Any] = {}
     if "label" in columns:
-        given["labels"] = labels_of(table, columns["label"])
+        given["labels"] = labels_of(table, *roles.label_columns)
     if "group" in columns:
         given["groups"] = labels_of(table, columns["group"])
     if "lemma" in columns:

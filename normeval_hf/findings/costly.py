@@ -26,7 +26,9 @@ def labelled_words(original: Original) -> LabelledWords | None:
     """A sample of the training rows, if their labels are classes that repeat."""
     labels = original.corpus.labels
     usable = original.corpus.trainable
-    if labels is None or labels.unfit or not usable.any() or len(labels.names) > usable.sum() / 2:
+    if labels is None or not labels.are_classes or len(labels.names) > usable.sum() / 2:
+        return None
+    if not usable.any():
         return None
     return original.labelled_words(original.sample(usable, _LABELLED_ROWS))
 

@@ -46,7 +46,7 @@ def _about_missing_metrics(panel: Panel) -> Iterator[str]:
         if kind.asked_by and not named & {kind.asked_by, "metrics"}:
             continue
         notice = Message(f"{name.upper()} is missing.", error.message)
-        if kind.needs is None or getattr(corpus, kind.needs) is not None:
+        if kind.needs is None or kind.has_input(panel.original):
             yield notice
             continue
         # Most corpora have no lemmas or queries; only missing labels are worth a word unasked.
@@ -87,6 +87,8 @@ def _about_corpus(panel: Panel) -> Iterator[str]:
         needs = {metric.find(name).needs for name in (*panel.asked, *panel.missing)}
         if corpus.labels.unfit and "labels" not in needs:  # or that metric has said it
             yield corpus.labels.unfit
+        if corpus.labels.task != "classes":
+            yield "repair and the list of costly merges need classes, so this corpus has neither."
     if original.script_notice:
         yield original.script_notice
     if not original.lexicon.tokenizer.language.has_negators:

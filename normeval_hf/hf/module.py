@@ -14,6 +14,7 @@ from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, filling_cache
 from normeval_hf.core.options import ONLY_IN_COMPARE, Options
 from normeval_hf.corpus.columns import as_list, as_texts, same_length
+from normeval_hf.corpus.label_lists import has_lists
 from normeval_hf.corpus.labels import as_labels, label_values
 from normeval_hf.scoring.given_texts import INPUTS, score_texts
 
@@ -103,7 +104,7 @@ class Module(evaluate.Metric):
         }
         for name, _ in self.row_inputs:
             if columns.get(name) is not None:
-                batch[name] = _checked_column(columns[name], name)
+                batch[name] = _checked_column(columns[name], name, self._defaults.get("task"))
         for name, values in batch.items():
             same_length(name, len(values), len(batch["references"]))
         if self.num_process > 1:
@@ -191,11 +192,12 @@ def _checked_options(given: dict[str, Any]) -> Options:
     return options
 
 
-def _checked_column(values: Any, name: str) -> Any:
+def _checked_column(values: Any, name: str, task: Any) -> Any:
     if name != "labels":
         return as_texts(values, name)
     labels = label_values(values, name)
-    as_labels(labels, name, complete=True)  # only for its errors
+    # Only for its errors. One batch of lists may happen to have no row with several labels.
+    as_labels(labels, "multi-label" if has_lists(labels) else task, complete=True)
     return labels
 
 

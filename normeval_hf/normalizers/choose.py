@@ -112,7 +112,7 @@ class Chooser:
             return []
         labels = self._corpus.labels if self._corpus else None
         specs = []
-        if "labels" in inputs_used and labels and not labels.unfit:
+        if "labels" in inputs_used and labels and labels.are_classes:
             specs.append(f"{stemmer}+repair")
         if inputs_used & {"labels", "queries"} and _has_stop_words(self._options.language):
             specs.append(f"stopwords+{stemmer}")

@@ -122,3 +122,10 @@ def first_parameter(function: Any) -> str | None:
         return next(iter(inspect.signature(function).parameters), None)
     except (TypeError, ValueError):  # a compiled function may have no signature
         return None
+
+
+def users_code(given: Any) -> Any:
+    """What `python:module.name` names; anything else as it is."""
+    if isinstance(given, str) and given.startswith("python:"):
+        return Script(given.removeprefix("python:"), Path.cwd()).thing
+    return given

@@ -10,7 +10,7 @@ from normeval_hf.advice.choice import Choice, choose
 from normeval_hf.advice.comparisons import ablation, pairwise
 from normeval_hf.advice.recommendation import recommend
 from normeval_hf.advice.verdict import Candidate, candidates_of, judge
-from normeval_hf.core.records import TaskRecord
+from normeval_hf.core.records import Search, TaskRecord
 from normeval_hf.core.values import Value
 from normeval_hf.findings.gather import gather, word_table
 from normeval_hf.findings.losses import losses_of
@@ -31,7 +31,8 @@ def assemble(panel: Panel, run: Run) -> Report:
     assert record is None or isinstance(record, TaskRecord)
     losses = {name: losses_of(scored.pair) for name, scored in run.scored.items()}
     candidates = judge(candidates_of(panel, run, task, losses), options)
-    choice = choose(candidates, options.margin)
+    is_stand_in = isinstance(record, Search) and record.generated is not None
+    choice = choose(candidates, options.margin, is_stand_in)
     characters = _characters(panel, run, task, choice)
     summary = data.Summary(
         format=data.FORMAT,
@@ -116,7 +117,7 @@ def _facts(original: Original) -> data.CorpusFacts:
         rows=int(has_text.sum()),
         rows_without_text=int((~has_text).sum()),
         rows_without_label=int((labels.codes[has_text] < 0).sum()) if labels else None,
-        classes=len(labels.names) if labels and not labels.unfit else None,
+        classes=len(labels.names) if labels and labels.are_classes else None,
         queries=None if corpus.queries is None else len(corpus.queries),
         vocabulary=original.vocabulary,
         columns=corpus.columns,
@@ -124,6 +125,8 @@ def _facts(original: Original) -> data.CorpusFacts:
         test_rows_in_training=original.repeated_test_rows if corpus.test_rows else 0,
         format=corpus.format,
         first_row=corpus.first_row(),
+        task=labels.task if labels and not labels.unfit else None,
+        labels=len(labels.classes) if labels and labels.task == "multi-label" else None,
     )
 
 

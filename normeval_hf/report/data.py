@@ -10,6 +10,7 @@ from normeval_hf.advice.comparisons import ORIGINAL
 from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
+from normeval_hf.core.options import TaskName
 from normeval_hf.core.records import Record
 from normeval_hf.core.values import Value, flat, from_flat
 from normeval_hf.corpus.reading import Format
@@ -34,6 +35,8 @@ class CorpusFacts(Struct, frozen=True):
     test_rows_in_training: int = 0
     format: Format | None = None
     first_row: dict[str, str] = {}  # by role, as it was read
+    task: TaskName | None = None
+    labels: int | None = None  # of a multi-label task
     frequencies: Frequencies | UnsetType = UNSET  # only in a report that was saved with them
 
 

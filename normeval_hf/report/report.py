@@ -169,7 +169,9 @@ class Report(Document):
         normalizer = self.normalizer(self._known(name), allow_code) if name else Normalizer("none")
         options = self._live.options if self._live else saved_options(summary, training)
         build = catalog.metric_file(str(summary.layout.task), "pipeline").pipeline
-        return build(normalizer, *measured(summary, training, name, classifier), options)
+        return build(
+            normalizer, *measured(summary, training, name, classifier), training.task, options
+        )
 
     def word_table(self, name: str) -> list[tuple[str, str, int]]:
         """Every word with its most frequent form under a normalizer, and its count."""

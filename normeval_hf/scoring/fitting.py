@@ -28,7 +28,9 @@ class Fitter:
         labels = original.corpus.labels
         needs_labels = f"{pipeline.name} learns from a class for each row."
         if labels is not None and labels.unfit:
-            raise InputError(f"{needs_labels} {labels.unfit}")
+            raise InputError(needs_labels, labels.unfit)
+        if labels is not None and labels.task != "classes":
+            raise InputError(f"{needs_labels} The task of this corpus is {labels.task}.")
         if labels is None or not len(self._training_rows):
             raise InputError(f"{needs_labels} This corpus has none.")
         self._label_names = labels.names

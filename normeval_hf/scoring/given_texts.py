@@ -22,12 +22,12 @@ def score_texts(
     """The metrics' keys, and what their user should know."""
     texts, normalized = as_texts(references, "references"), as_texts(predictions, "predictions")
     same_length("predictions", len(normalized), len(texts))
-    fields = extras(inputs | {"groups": options.groups}, all_labelled=True)
+    fields = extras(inputs | {"groups": options.groups}, all_labelled=True, task=options.task)
     ready = ReadyStep(normalized, fields.pop("normalized_queries", None))
     panel = Panel(Original(Corpus(texts, **fields), options), names)
     scored = panel.score(Pipeline("predictions", (ready,)))
     for name, error in (panel.missing | scored.missing).items():
-        raise NotApplicable(f"{name} cannot be computed. {error}")
+        raise NotApplicable(f"{name} cannot be computed.", error.message)
     notices = [notice for score in scored.scores.values() for notice in score.notices]
     if "labels" in fields:
         notices += fields["labels"].notices

@@ -83,7 +83,7 @@ class Metric(ABC):
     described: ClassVar[str | None] = None  # as a paper's methods name it, after "We report the"
     source: ClassVar[str | None] = None  # its key in the paper's references.bib
     order: ClassVar[int]  # its place in a report
-    table: ClassVar[str] = "Text"  # metrics with the same table share one
+    table: str = "Text"  # metrics with the same table share one
     columns: tuple[Column, ...]
     intervals: tuple[Column, ...] = ()  # those to show again, with their intervals
     roles: ClassVar[dict[Role, Column]] = {}
@@ -99,6 +99,10 @@ class Metric(ABC):
         self.original = original
         self.options = original.options
         self.set_up()
+
+    @classmethod
+    def has_input(cls, original: Original) -> bool:
+        return cls.needs is None or getattr(original.corpus, cls.needs) is not None
 
     def set_up(self) -> None:  # noqa: B027 (most metrics need none)
         """Check the corpus, and prepare what all normalizers share."""

@@ -36,7 +36,7 @@ class Panel:
 
     def _set_up(self, name: str) -> None:
         kind = metric.find(name)
-        if kind.needs and getattr(self.original.corpus, kind.needs) is None:
+        if not kind.has_input(self.original):
             raise NotApplicable(f"It needs {kind.needs}, and none were given.")
         for other in kind.uses:
             self._set_up(other)

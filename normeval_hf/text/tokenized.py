@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from normeval_hf.core.names import fingerprint
 from normeval_hf.core.progress import track
 from normeval_hf.text.lexicon import Lexicon, stable_hash
 from normeval_hf.text.rows import Rows
@@ -57,6 +58,10 @@ class Tokenized(ABC):
         # The first row is compared alone, because it usually settles the matter.
         parts = (np.arange(start, stop) for start, stop in [(0, 1), *self.bounds])
         return all(self.texts_at(rows) == other.texts_at(rows) for rows in parts)
+
+    def text_fingerprint(self) -> str:
+        batches = (self.texts_at(np.arange(*bound)) for bound in self.bounds)
+        return fingerprint(*map(fingerprint, batches))
 
     def words_at(self, rows: np.ndarray) -> Rows:
         wanted = np.zeros(self.row_count, bool)

@@ -14,6 +14,8 @@ _WORDS = {
 }
 _CLASSIFIERS = {
     "linear_svm": "a linear SVM",
+    "balanced_svm": "a linear SVM with balanced class weights",
+    "ridge": "ridge regression",
     "complement_nb": "complement naive Bayes",
     "lr": "logistic regression",
     "nb": "multinomial naive Bayes",
@@ -29,6 +31,10 @@ _GROUPS = {
     "near-duplicates": "near-duplicate rows",
     "duplicates": "duplicate rows",
     "given": "given groups",
+}
+_TASKS = {
+    "multi-label": "A row can have several labels, and its rarest one stratifies the folds.",
+    "numbers": "The labels are numbers, and their deciles stratify the folds.",
 }
 _HOLM = r"Holm's method~\cite{holm1979}"
 _CORRECTED_T = r"the corrected resampled $t$-test~\cite{nadeau2003}"
@@ -59,7 +65,7 @@ def methods(data: Summary, name: str) -> Iterator[str]:
             case records.Prediction():
                 yield from _prediction(record, data)
             case records.Search():
-                yield _search(record)
+                yield from _search(record)
     yield from _comparisons(data)
 
 
@@ -90,9 +96,12 @@ def _corpus_sizes(data: Summary) -> list[str]:
     corpus = data.corpus
     sizes = [counted(corpus.rows, "row")]
     for record in data.methods.records:
-        if isinstance(record, records.Training | records.Prediction) and corpus.classes:
+        is_of_labels = isinstance(record, records.Training | records.Prediction)
+        if is_of_labels and corpus.classes:
             sizes.append(counted(corpus.classes, "class"))
-        elif isinstance(record, records.Search):
+        elif is_of_labels and corpus.labels:
+            sizes.append(counted(corpus.labels, "label"))
+        elif isinstance(record, records.Search) and not record.generated:
             sizes.append(counted(record.queries, "query"))
     return sizes
 
@@ -128,6 +137,8 @@ def _classifier(classifier: records.Classifier) -> str:
 
 def _training(record: records.Training, data: Summary) -> Iterator[str]:
     yield from _models(record)
+    if record.task in _TASKS and record.folds:
+        yield _TASKS[record.task]
     counted_in_mean = [classifier for classifier in record.classifiers if classifier.counts]
     if len(counted_in_mean) < len(record.classifiers):
         names = joined(map(_classifier, counted_in_mean))
@@ -212,22 +223,33 @@ def _test_set(rows: int, corpus: CorpusFacts) -> str:
 
 
 def _row_test(scoring: str) -> str:
-    values = " (on jackknife values for F1)" if scoring in ("f1_macro", "f1_weighted") else ""
+    values = (
+        " (on jackknife values for F1)"
+        if scoring in ("f1_macro", "f1_weighted", "f1_micro")
+        else ""
+    )
     return (
         f"Differences were tested by a $t$-test paired by row{values}, with duplicates as one "
         "cluster."
     )
 
 
-def _search(record: records.Search) -> str:
+def _search(record: records.Search) -> Iterator[str]:
+    if record.generated:
+        yield (
+            f"We generated {record.queries:,} queries: each is a sentence that was taken out of "
+            f"one of {record.generated.passages:,} rows, and the rest of that row is its answer."
+        )
     retriever = record.retriever
     if isinstance(retriever, records.Bm25):
         name = rf"BM25~\cite{{robertson2009}} (k1={retriever.k1}, b={retriever.b})"
+    elif isinstance(retriever, records.Engine):
+        name = f"the function {escape(retriever.name)}"
     elif retriever.revision:
         name = escape(f"{retriever.model}@{retriever.revision}")
     else:
         name = escape(retriever.model)
-    return (
+    yield (
         f"Search used {name}, with a $t$-test paired by query in which queries on the same "
         "passages are one cluster."
     )

@@ -22,6 +22,7 @@ _SPECIAL = str.maketrans(
         "–": "--",
         "…": r"\dots{}",
         "Δ": r"$\Delta$",
+        "²": r"\textsuperscript{2}",
         "±": r"$\pm$",
         "`": r"\textasciigrave{}",
     }

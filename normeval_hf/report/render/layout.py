@@ -29,6 +29,10 @@ def corpus_line(data: Summary) -> str:
     facts = [counted(corpus.rows, "row"), counted(corpus.vocabulary, "distinct word")]
     if corpus.classes:
         facts.append(counted(corpus.classes, "class"))
+    if corpus.labels:
+        facts.append(f"{counted(corpus.labels, 'label')} (multi-label)")
+    if corpus.task == "numbers":
+        facts.append("numbers as labels")
     if corpus.queries:
         facts.append(counted(corpus.queries, "query"))
     language = f" ({corpus.language})" if corpus.language else ""

@@ -86,6 +86,28 @@ def _cuts(words: list[str], forms: list[str]) -> list[tuple[int, int]]:
     ]
 
 
+def counterpart(
+    original: str, span: tuple[int, int], normalized: str, tokenizer: Tokenizer
+) -> tuple[int, int]:
+    """The characters of the output that come from a span of the original."""
+    words = list(WORD.finditer(original))
+    forms = list(WORD.finditer(normalized))
+    before = [tokenizer.fold(word[0]) for word in words]
+    after = [tokenizer.fold(form[0]) for form in forms]
+    start, stop = span
+    places: list[int] = []
+    is_inside = False  # an inserted word goes with the word before it
+    for sources, targets in row_links(before, after, tokenizer):
+        if words[sources]:
+            is_inside = start <= words[sources.start].start() < stop
+        if is_inside:
+            places += range(targets.start, targets.stop)
+    if not places:
+        return 0, 0
+    starts = [*(form.start() for form in forms), len(normalized)]
+    return starts[min(places)], starts[max(places) + 1]
+
+
 def word_links(original: str, normalized: str, tokenizer: Tokenizer) -> list[tuple[str, str]]:
     """Each word of a text with what it became, as both are written."""
     words = WORD.findall(original)
