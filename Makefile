@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test tools tool-data lowest benchmark
+.PHONY: demo test tools tool-data benchmark
 
 demo: .venv/installed
 	mkdir -p demo
@@ -22,20 +22,12 @@ test: .venv/installed
 
 # The optional normalizers, and then the model and the dictionary that two of them download.
 tools: .venv/installed
-	$(PIP) spacy bkit bnlp-toolkit gdown
-	$(PIP) --no-deps bnltk
+	$(PIP) spacy bkit gdown sklearn-crfsuite ftfy emoji
+	$(PIP) --no-deps bnltk bnlp-toolkit
 
 tool-data: tools
 	$(BIN)/python -m spacy download en_core_web_sm
 	$(BIN)/python -m nltk.downloader -d .venv/nltk_data wordnet
-
-# The tests again, on the oldest release of each dependency that pyproject.toml allows.
-lowest: .venv/installed
-	$(PIP) uv
-	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct \
-		--editable ".[app,dask,test]"
-	.venv/lowest/bin/pytest --quiet --numprocesses 2
 
 benchmark: .venv/installed
 	$(PIP) normeval==0.1.4

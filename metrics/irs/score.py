@@ -22,6 +22,7 @@ from .blocks import LEAST_ROWS, embedded_blocks, rows_needed, shuffled
 
 def cosines(original: ArrayLike, normalized: ArrayLike) -> np.ndarray:
     """Between each row's two embeddings. An emptied row has a vector of zeros, and scores 0."""
+    original, normalized = np.asarray(original), np.asarray(normalized)
     lengths = np.linalg.norm(original, axis=1) * np.linalg.norm(normalized, axis=1)
     products = np.multiply(original, normalized).sum(axis=1)
     is_unchanged = np.equal(original, normalized).all(axis=1) & (lengths > 0)  # 1, with no rounding

@@ -61,7 +61,7 @@ def _with_given(duplicates: Groups, given_codes: np.ndarray, folds: int) -> Grou
     joined = _numbered(component[duplicates.of_row])
     given = _numbered(given_node)
 
-    most_rows = max(len(given) / folds, 2 * np.bincount(given).max())
+    most_rows = max(len(given) / folds, 2 * int(np.bincount(given).max()))
     has_enough_groups = joined.max() + 1 >= min(folds, given.max() + 1)
     if np.bincount(joined).max() <= most_rows and has_enough_groups:
         return Groups(joined, ("given", *duplicates.kinds), duplicates.notices)

@@ -21,7 +21,7 @@ _CURVE_COST = 0.5  # beside that of the full size
 
 def mpd(original: ArrayLike, normalized: ArrayLike) -> float:
     """MPD = the mean, over folds or rows, of (score on normalized − score on original text)."""
-    differences = np.subtract(normalized, original).ravel()
+    differences = np.ravel(normalized) - np.ravel(original)
     return fsum(differences) / len(differences)
 
 

@@ -1,13 +1,32 @@
 """bkit's BanLemma-style lemmatizer, which tags each sentence first."""
 
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from normeval_hf.core.options import Options
 from normeval_hf.normalizers.steps import TextStep
 from normeval_hf.normalizers.tools.tool import Tool, versions
+
+_GENSIM = ("gensim", "gensim.models", "gensim.models.word2vec", "gensim.models.doc2vec")
+
+
+@contextmanager
+def _without_gensim() -> Iterator[None]:
+    """bnlp imports gensim for word vectors, which no lemma needs. It lacks a Python 3.15 build."""
+    from unittest.mock import Mock
+
+    stand_ins = () if find_spec("gensim") else _GENSIM
+    sys.modules.update({name: Mock() for name in stand_ins})
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
 
 
 @cache
@@ -19,7 +38,8 @@ def _lemmatizer() -> Callable[[str], str]:
         Path(folder, "tokenizers", "punkt").mkdir(parents=True)
         nltk.data.path.append(folder)
         try:
-            from bkit.lemmatizer import lemmatize
+            with _without_gensim():
+                from bkit.lemmatizer import lemmatize
         finally:
             nltk.data.path.remove(folder)
     return lemmatize
@@ -38,6 +58,6 @@ TOOL = Tool(
     "BanLemma through bkit, in context",
     lambda: ["bn"],
     _build,
-    ("bkit", "bnlp", "gdown"),
-    "pip install bkit bnlp-toolkit gdown",
+    ("bkit", "bnlp", "gdown", "sklearn_crfsuite"),
+    "pip install bkit gdown nltk sklearn-crfsuite ftfy emoji && pip install --no-deps bnlp-toolkit",
 )
