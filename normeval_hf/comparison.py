@@ -20,6 +20,8 @@ from normeval_hf.scoring.metric import in_order
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.panel import Panel
 
+_BESIDE = ("labels", "lemmas", "tags", "queries", "relevant")
+
 
 def compare(
     corpus: Any, normalizers: Any = None, *, progress: Watcher | None = None, **given: Any
@@ -27,11 +29,11 @@ def compare(
     """Score normalizers on a corpus, and recommend one or none.
 
     `corpus` is a Dataset, a DataFrame, texts, a file, a folder, a Hub id or a corpus's name;
-    `labels`, `lemmas`, `queries` and `relevant` can be given beside it. `normalizers` is a list,
-    or a dict from names to normalizers; the default is every installed tool of the language.
-    Other keywords are `Options`, or say what to read (`Reading`).
+    `labels`, `lemmas`, `tags`, `queries` and `relevant` can be given beside it. `normalizers` is
+    a list, or a dict from names to normalizers; the default is every installed tool of the
+    language. Other keywords are `Options`, or say what to read (`Reading`).
     """
-    beside = {name: given.pop(name, None) for name in ("labels", "lemmas", "queries", "relevant")}
+    beside = {name: given.pop(name, None) for name in _BESIDE}
     reading = Reading.taken_from(given, beside["labels"])
     requests = requested(normalizers)
     options = Options.of_report(**given)

@@ -24,6 +24,16 @@ _EXAMPLE = {
     "normalized_queries": "cat\nrise price",
     "relevant": "0 1\n2 3",
 }
+# Each input's label and hint, in the order of the boxes.
+_BOXES = {
+    "references": ("original", "the texts as they were"),
+    "predictions": ("normalized", "the same texts, after your normalizer"),
+    "labels": ("labels", "a class for each text"),
+    "lemmas": ("gold forms", "each text with the right form of each word"),
+    "queries": ("original queries", None),
+    "normalized_queries": ("normalized queries", None),
+    "relevant": ("relevant texts", "for each query, the numbers of its texts, counted from 0"),
+}
 _ROWS_PER_FOLD = 2
 _TOKENIZER = "FacebookAI/xlm-roberta-base"  # for `subwords`; a visitor names no model
 
@@ -48,8 +58,8 @@ def _score(module: Any, inputs: dict[str, Any], language: str) -> tuple[dict[str
 
 def build(script: Path) -> gr.Blocks:
     module = evaluate.load(str(script.resolve()))
-    described = dict((*module.row_inputs, *module.corpus_inputs))
-    names = ["references", "predictions", *described]
+    further = [name for name in (*module.row_inputs, *module.corpus_inputs) if name in _EXAMPLE]
+    names = ["references", "predictions", *further]
 
     @serving.plain_errors
     def compute(language: str, *boxes: str) -> tuple[dict[str, Any], str]:
@@ -71,8 +81,9 @@ def build(script: Path) -> gr.Blocks:
         )
         with gr.Row():
             boxes = [
-                gr.Textbox(_EXAMPLE.get(name, ""), label=name, info=described.get(name), lines=4)
-                for name in names
+                gr.Textbox(_EXAMPLE.get(name, ""), label=label, info=info, lines=4)
+                for name, (label, info) in _BOXES.items()
+                if name in names
             ]
         language = gr.Dropdown(offer.LANGUAGES, value="en", label="language")
         button = gr.Button("Compute", variant="primary")

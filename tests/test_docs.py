@@ -4,12 +4,15 @@ import doctest
 import re
 import shlex
 
+import evaluate
 import pytest
 from conftest import ROOT
 
+import normeval_hf
 from normeval_hf import Options
 from normeval_hf.cli.arguments import parser
 from normeval_hf.core import catalog
+from normeval_hf.hf.module import Module
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[a-z]*/*/README.md")])
 PAGES = [page for page in PAGES if "build" not in page.relative_to(ROOT).parts]
@@ -35,6 +38,29 @@ def test_page(page, tmp_path, monkeypatch):
         .run(examples)
         .failed
     )
+
+
+@pytest.mark.parametrize("name", catalog.metric_names())
+def test_a_modules_own_description_runs_and_names_every_output(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    module = normeval_hf.load(name)
+    usage = module.inputs_description
+    assert " = " in module.description
+    returned = set()
+
+    def compute(self, **given):
+        result = real_compute(self, **given)
+        returned.update(result)
+        return result
+
+    real_compute = Module._compute
+    monkeypatch.setattr(Module, "_compute", compute)
+    examples = doctest.DocTestParser().get_doctest(usage, {"evaluate": evaluate}, name, name, 0)
+    assert not doctest.DocTestRunner().run(examples).failed
+    outputs = usage.partition("Returns:")[2].partition("Examples:")[0]
+    stems = {re.sub("_(low|high|p_value|original|normalized)$", "", key) for key in returned}
+    assert name in stems
+    assert [stem for stem in stems if stem not in outputs] == []
 
 
 def test_every_metric_corpus_and_option_is_documented():

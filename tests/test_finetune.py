@@ -16,7 +16,11 @@ LABELS = np.array([0, 1] * 10)
 
 def predictions(folder, **options):
     options = Options.of(**{"epochs": 6, "learning_rate": 0.01, "batch_size": 8} | options)
-    return finetune.FineTuned.of(folder, options).fit_predict(ROWS, LABELS, ROWS[:2]).tolist()
+    return (
+        finetune.FineTuned.of(folder, options)
+        .fit_predict("classes", ROWS, LABELS, ROWS[:2])
+        .tolist()
+    )
 
 
 @pytest.mark.parametrize(

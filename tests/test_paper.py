@@ -1,6 +1,7 @@
 """Official splits, baselines, studies, and the LaTeX that comes of them."""
 
 import json
+import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -265,3 +266,56 @@ def test_the_paper_compiles(several, tmp_path):
     assert "Missing character" not in log
     assert "undefined" not in log
     assert "NotoSerifBengali" in log.replace("\n", "")
+
+
+@pytest.fixture(scope="module")
+def with_gold(sample):
+    lemmas = normeval_hf.normalize(sample[0], "simplemma", language="en")
+    corpora = {
+        "classes": {"corpus": sample[0], "labels": sample[2]},
+        "gold": {"corpus": sample[0], "lemmas": lemmas, "metrics": "cr,paice"},
+    }
+    tools = ["porter", "snowball", "simplemma", "stopwords+snowball"]
+    return study(corpora, tools, language="en", baseline="snowball", ablate=True, **QUICK)
+
+
+def table_rows(path):
+    lines = [line for line in path.read_text().splitlines() if " & " in line]
+    return [line.strip().removesuffix(r" \\").split(" & ") for line in lines]
+
+
+def test_the_main_table_has_absolute_scores_with_the_unchanged_text(with_gold, tmp_path):
+    with_gold.save_paper(tmp_path)
+    cells = {name: rest for name, *rest in table_rows(tmp_path / "table-main.tex")[2:]}
+    classes, gold = (with_gold.reports[name].results for name in ("classes", "gold"))
+    assert f"{classes['porter']['mpd_original']:.3f}" in cells["unchanged text"][0]
+    assert cells["porter"][0].count(f"{classes['porter']['mpd_normalized']:.3f}") == 1
+    assert (
+        cells["simplemma"][1] == rf"\textbf{{{gold['simplemma']['paice_f1']:.3f}}}\rlap{{$^{{*}}$}}"
+    )
+    assert "rlap" not in "".join(cells["snowball"])
+    assert ["simplemma", "1"] in [row[:2] for row in table_rows(tmp_path / "table-wins.tex")]
+
+    main_part = (tmp_path / "main.tex").read_text().partition("appendix")[0]
+    inputs = re.findall(r"input\{(.*)\}", main_part)
+    assert inputs == ["methods", "table-main", "table-text", "table-gold", "table-errors"]
+    methods = (tmp_path / "methods.tex").read_text()
+    assert methods.count("Words were compared") == 1
+    used = [table_rows(tmp_path / f"table-{name}.tex")[0][2:] for name in ("text", "gold")]
+    assert all(rf"\textbf{{{term}}}:" in methods for term in ["macro-F1", *used[0], *used[1]])
+    assert ["snowball", "--", "--", "--", "baseline"] in table_rows(tmp_path / "table-1-scores.tex")
+    assert "0.0$" not in "".join(path.read_text() for path in tmp_path.glob("table-*.tex"))
+    axes = [re.findall("xlabel={(.*)}", path.read_text()) for path in tmp_path.glob("*forest*.tex")]
+    assert sorted(axes) == [["change in macro-F1"], ["change in pairwise F1"]]
+
+
+def test_one_comparison_has_one_p_value(with_gold):
+    report = with_gold.reports["classes"]
+    pairs = report.summary.pairwise[0].rows
+    against_baseline = {
+        row.normalizer: row.p_adjusted for row in pairs if row.against == "snowball"
+    }
+    verdicts = {name: result.get("p_adjusted") for name, result in report.results.items()}
+    assert verdicts == against_baseline | {"snowball": None}
+    step = next(row for row in report.summary.ablation.rows if row.against == "stopwords")
+    assert step.p_adjusted == verdicts["stopwords+snowball"]

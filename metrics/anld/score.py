@@ -37,8 +37,6 @@ class Distortion(Metric):
     glossary = {
         "ANLD": "Average normalized Levenshtein distance: the share of each word that is "
         "rewritten. Lower is gentler.",
-        "gate": "The safety gate passes if ANLD is at most max_anld. A downstream gain "
-        "outranks it.",
     }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Prefix
 from normeval_hf.core.effects import Effect, Side
 from normeval_hf.core.errors import NotApplicable
 from normeval_hf.core.significance import clustered_t
+from normeval_hf.corpus.columns import has_text
 from normeval_hf.scoring.metric import Column, Metric, Score
 from normeval_hf.scoring.pair import Pair
 from normeval_hf.text.alignment.align import align
@@ -20,6 +21,7 @@ from normeval_hf.text.tokenized import Tokenized
 
 from . import spread
 from .lists import listings
+from .running_words import RunningWords, places_by_tag, word_scores
 
 Keys = Sequence[Hashable]  # a lemma or a form for each distinct word
 
@@ -76,21 +78,29 @@ def _without_compound_marks(lemmas: pa.ChunkedArray, texts: pa.ChunkedArray) -> 
 
 
 class PaiceIndices(Metric):
-    title = "Paice's error rate relative to truncation"
+    title = "Scores against gold forms"
     described = "under- and overstemming against gold lemmas, with jackknife intervals"
     source = "paice1994"
     order = 60
-    table = "Gold lemmas"
+    table = "Gold forms: pairs of distinct words"
     columns = (
-        Column("paice", "ERRT", better=-1),
+        Column("paice_f1", "pairwise F1", better=1),
+        Column("paice_precision", "pairwise P", better=1),
+        Column("paice_recall", "pairwise R", better=1),
         Column("paice_ui", "UI", better=-1),
         Column("paice_oi", "OI", ".1e", better=-1),
-        Column("paice_precision", "precision", better=1),
-        Column("paice_recall", "recall", better=1),
-        Column("paice_f1", "F1", better=1),
-        Column("paice_accuracy", "accuracy", better=1),
+        Column("paice", "ERRT", better=-1),
     )
-    intervals = columns[-2:]
+    more_tables = {
+        "Gold forms: running words": (
+            Column("paice_accuracy", "accuracy", better=1),
+            Column("paice_word_precision", "word P", better=1),
+            Column("paice_word_recall", "word R", better=1),
+            Column("paice_word_f1", "word F1", better=1),
+            Column("paice_error_reduction", "error reduction", better=1),
+        )
+    }
+    intervals = (columns[0], Column("paice_accuracy", "accuracy", better=1))
     roles = {
         "gold_merges": Column("paice_f1", "pairwise F1"),
         "gold_merges_change": Column("paice_f1_change", "pairwise F1"),
@@ -101,16 +111,25 @@ class PaiceIndices(Metric):
     compared = ("paice_f1_change", "paice_accuracy_change")
     cost = 3
     glossary = {
-        "ERRT": "Error rate relative to truncation. Lower is better; below 1 beats cutting words.",
+        "pairwise F1": "The harmonic mean of pairwise P and R. Higher is better.",
+        "pairwise P": "Precision: the share of merged pairs of words that have one lemma.",
+        "pairwise R": "Recall: the share of pairs of words with one lemma that are merged.",
         "UI": "Understemming: the share of pairs with one lemma that stay apart. Lower is better.",
         "OI": "Overstemming: the share of pairs with two lemmas that are merged. Lower is better.",
-        "F1": "Of the merged pairs of words, with precision and recall. Higher is better.",
-        "accuracy": "The share of running words that become their gold lemma exactly.",
+        "ERRT": "Paice's error rate relative to truncation. Lower is better; below 1 beats cutting "
+        "words. It is not the error reduction.",
+        "accuracy": "The share of running words that become their gold form exactly.",
+        "word P": "Precision: the share of changed running words that became their gold form.",
+        "word R": "Recall: the share of running words that need a change, and got the right one.",
+        "word F1": "The harmonic mean of word P and R. Higher is better.",
+        "error reduction": "The share of the unchanged text's errors that is gone. It is negative "
+        "if there are more errors than before.",
     }
 
     def set_up(self) -> None:
         self._lemmas = _without_compound_marks(self.original.corpus.lemmas, self.original.texts)
-        gold = align(self.original, self.original.parallel(self._lemmas))
+        gold_texts = self.original.parallel(self._lemmas)
+        gold = align(self.original, gold_texts)
         self._gold = gold.where(gold.form != NOTHING).usual  # each word's most frequent lemma
         if not len(self._gold.word):
             raise NotApplicable("The lemmas have no words.")
@@ -118,6 +137,27 @@ class PaiceIndices(Metric):
         self._lemma_of = gold.lexicon.spell(self._gold.form)
         _, self._unchanged = self._jackknife(self._words, self.original)
         self._test = partial(clustered_t, clusters=np.arange(spread.BLOCKS), rows=gold.count.sum())
+
+        rows = np.flatnonzero(has_text(gold_texts.texts))
+        self._running = RunningWords.of(self.original, rows)
+        self._running_gold = self._running.forms_in(gold_texts, gold)
+        self._places_by_tag = {}
+        if (tags := self.original.corpus.tags) is not None:
+            texts, tokenizer = self.original.texts_at(rows), self.original.lexicon.tokenizer
+            word_tags = self._running.tags(texts, tags.take(rows).to_pylist(), tokenizer)
+            self._places_by_tag = places_by_tag(word_tags)
+        self.breakdown = tuple(
+            Column(f"paice_pos_{tag}", f"{tag} ({len(places):,})", better=1)
+            for tag, places in self._places_by_tag.items()
+        )
+
+    def _word_scores(self, pair: Pair) -> dict[str, float]:
+        gold = self._running_gold
+        forms = self._running.forms_in(pair.normalized, pair.forms)
+        scores = word_scores(self._running.spelled, gold, forms)
+        for tag, places in self._places_by_tag.items():
+            scores[f"pos_{tag}"] = float((forms[places] == gold[places]).mean())
+        return {f"paice_{name}": score for name, score in scores.items()}
 
     def _jackknife(self, forms: Keys, output: Tokenized) -> tuple[float, dict[str, np.ndarray]]:
         """The accuracy, and by score the pseudo-values that have its mean and standard error."""
@@ -152,6 +192,7 @@ class PaiceIndices(Metric):
             low, high = np.clip(self._test(pseudo_values[name]).interval(), 0, 1).tolist()
             numbers[f"paice_{name}"] = score
             intervals[f"paice_{name}"] = low, high
+        numbers |= self._word_scores(pair)
 
         def change(name: str, measure: str) -> Effect:
             before = Side(self._unchanged[name], "the original text")

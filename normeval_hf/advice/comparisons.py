@@ -1,5 +1,6 @@
 """Baselines, pairwise tables and ablations: each is one normalizer's scores against another's."""
 
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from normeval_hf.scoring.run import Run, Scored
 from normeval_hf.text.tokenized import Tokenized
 
 ORIGINAL = "the original text"
+Sides = frozenset[str]  # the names of the two that are compared
 
 
 class Difference(Struct, frozen=True):
@@ -23,7 +25,7 @@ class Difference(Struct, frozen=True):
     low: float
     high: float
     p_value: float
-    p_adjusted: float  # by Holm, over its table
+    p_adjusted: float  # by Holm, over its family
     measurable: bool
 
 
@@ -36,6 +38,7 @@ class _Comparison(NamedTuple):
     normalizer: str
     against: str
     effect: Effect
+    sides: Sides
 
 
 def between(scored: Scored, other: Scored | None, key: str) -> Effect | None:
@@ -69,22 +72,71 @@ def _have_one_word_order(texts: Tokenized, reference: Tokenized) -> bool:
     )
 
 
-def pairwise(panel: Panel, run: Run) -> list[Table]:
+def adjusted(p_values: Mapping[str, float], controls: Container[str]) -> dict[str, float]:
+    """The comparisons with the baseline are one family. A control is no claim, and stays out."""
+    family = [name for name in p_values if name not in controls]
+    return {**p_values, **dict(zip(family, holm([p_values[name] for name in family]), strict=True))}
+
+
+def against_baseline(panel: Panel, run: Run, key: str) -> dict[str, tuple[Effect, float]]:
+    """Each normalizer's effect and adjusted p, against the baseline or else the original text."""
+    baseline = run.scored.get(panel.options.baseline or "")
+    others = (scored for scored in run.scored.values() if scored is not baseline)
+    effects = {
+        scored.pipeline.name: effect
+        for scored in others
+        if (effect := between(scored, baseline, key))
+    }
+    controls = [name for name in effects if run.scored[name].pipeline.control]
+    p_values = adjusted(
+        {name: effect.estimate.p_value for name, effect in effects.items()}, controls
+    )
+    return {name: (effect, p_values[name]) for name, effect in effects.items()}
+
+
+def _side(scored: Scored | None) -> str:
+    return scored.pipeline.name if scored and scored.pipeline.steps else ORIGINAL
+
+
+def _compared(scored: Scored, other: Scored | None, key: str, against: str) -> list[_Comparison]:
+    """None, if either lacks that effect."""
+    effect = between(scored, other, key)
+    sides = frozenset(map(_side, (scored, other)))
+    return [_Comparison(scored.pipeline.name, against, effect, sides)] if effect else []
+
+
+def _pairs(panel: Panel, run: Run, key: str) -> list[_Comparison]:
     normalizers = list(run.scored.values())
-    pairs: list[tuple[Scored, Scored | None]]
-    pairs = [(later, earlier) for earlier, later in combinations(normalizers, 2)]
+    comparisons = []
+    for earlier, later in combinations(normalizers, 2):
+        comparisons += _compared(later, earlier, key, earlier.pipeline.name)
     # With a baseline the original text is a rival too, as no other table has it.
     if panel.options.baseline and all(scored.pipeline.steps for scored in normalizers):
-        pairs += [(scored, None) for scored in normalizers]
+        for scored in normalizers:
+            comparisons += _compared(scored, None, key, ORIGINAL)
+    return comparisons
+
+
+def _p_values(panel: Panel, run: Run, key: str, *families: list[_Comparison]) -> dict[Sides, float]:
+    """A comparison is adjusted in the first family that has it, so it has one p in every table."""
+    reference = _side(run.scored.get(panel.options.baseline or ""))
+    p_values = {
+        frozenset([_side(run.scored[name]), reference]): p_adjusted
+        for name, (_, p_adjusted) in against_baseline(panel, run, key).items()
+    }
+    for family in families:
+        new = {
+            row.sides: row.effect.estimate.p_value for row in family if row.sides not in p_values
+        }
+        p_values.update(zip(new, holm(list(new.values())), strict=True))
+    return p_values
+
+
+def pairwise(panel: Panel, run: Run) -> list[Table]:
     tables = []
     for key in (key for name in panel.asked for key in panel.metrics[name].compared):
-        comparisons = [
-            _Comparison(scored.pipeline.name, other.pipeline.name if other else ORIGINAL, effect)
-            for scored, other in pairs
-            if (effect := between(scored, other, key))
-        ]
-        if comparisons:
-            tables.append(_table(comparisons))
+        if comparisons := _pairs(panel, run, key):
+            tables.append(_table(comparisons, _p_values(panel, run, key, comparisons)))
     return tables
 
 
@@ -100,20 +152,20 @@ def ablation(panel: Panel, run: Run, task: str | None) -> Table | None:
         if len(pipeline.steps) < 2:
             continue
         for index, step in enumerate(pipeline.steps):
-            shorter = run.by_steps.get(pipeline.without(index).steps)
-            if shorter and (effect := between(scored, shorter, key)):
-                comparisons.append(_Comparison(pipeline.name, step.name, effect))
-    return _table(comparisons) if comparisons else None
+            if shorter := run.by_steps.get(pipeline.without(index).steps):
+                comparisons += _compared(scored, shorter, key, step.name)
+    if not comparisons:
+        return None
+    return _table(comparisons, _p_values(panel, run, key, _pairs(panel, run, key), comparisons))
 
 
-def _table(comparisons: list[_Comparison]) -> Table:
-    adjusted = holm([comparison.effect.estimate.p_value for comparison in comparisons])
+def _table(comparisons: list[_Comparison], p_values: Mapping[Sides, float]) -> Table:
     rows = []
-    for (normalizer, against, effect), p_adjusted in zip(comparisons, adjusted, strict=True):
+    for normalizer, against, effect, sides in comparisons:
         low, high = effect.interval
         change, p_value = effect.estimate.mean, effect.estimate.p_value
         measurable = effect.blind is None
         rows.append(
-            Difference(normalizer, against, change, low, high, p_value, p_adjusted, measurable)
+            Difference(normalizer, against, change, low, high, p_value, p_values[sides], measurable)
         )
     return Table(comparisons[0].effect.measure, rows)

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from normeval_hf.advice.comparisons import between
+from normeval_hf.advice.comparisons import adjusted, against_baseline, between
 from normeval_hf.core.effects import Effect
 from normeval_hf.core.options import ALPHA, Options
-from normeval_hf.core.significance import holm
 from normeval_hf.core.values import Value
 from normeval_hf.findings.losses import Losses
 from normeval_hf.findings.results import Loss
@@ -91,29 +90,38 @@ def _curve(scored: Scored, baseline: Scored | None) -> dict[int, Effect]:
 
 
 def judge(candidates: list[Candidate], options: Options) -> list[Candidate]:
-    p_values = {
-        candidate: candidate.effect.estimate.p_value
-        for candidate in candidates
-        if candidate.effect and candidate.name != options.baseline
-    }
-    family = [candidate for candidate in p_values if not candidate.control]
-    p_values.update(zip(family, holm([p_values[candidate] for candidate in family]), strict=True))
+    tested = [candidate for candidate in candidates if candidate.effect]
+    p_values = adjusted(
+        {
+            tool.name: tool.tested.estimate.p_value
+            for tool in tested
+            if tool.name != options.baseline
+        },
+        controls=[tool.name for tool in tested if tool.control],
+    )
 
     judged = []
     for candidate in candidates:
         found: Verdict = "untested"
         if candidate.name == options.baseline:
             found = "baseline"
-        elif candidate in p_values:
-            found = verdict(candidate.tested, p_values[candidate], options.margin)
+        elif candidate.name in p_values:
+            found = verdict(candidate.tested, p_values[candidate.name], options.margin)
         within_gate = None
         if "distortion" in candidate.by_role:
             within_gate = candidate.score("distortion") <= options.max_anld
-        p_adjusted = p_values.get(candidate)
+        p_adjusted = p_values.get(candidate.name)
         judged.append(
             replace(candidate, verdict=found, p_adjusted=p_adjusted, within_gate=within_gate)
         )
     return judged
+
+
+def gold_verdicts(panel: Panel, run: Run) -> dict[str, Verdict]:
+    """On the merges that gold lemmas ask for. They say nothing of a task."""
+    gold = panel.roles.get("gold_merges_change")
+    tested = against_baseline(panel, run, gold.key) if gold else {}
+    return {name: verdict(effect, p, panel.options.margin) for name, (effect, p) in tested.items()}
 
 
 def verdict(effect: Effect, p_adjusted: float, margin: float) -> Verdict:

@@ -92,6 +92,6 @@ def sampled_mean(values: np.ndarray, population: int) -> Estimate:
 def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
-    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    scaled = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(scaled))
     return adjusted.tolist()

@@ -34,6 +34,7 @@ class Corpus:
     labels: Labels | None = None
     groups: Labels | None = None
     lemmas: pa.ChunkedArray | None = None
+    tags: pa.ChunkedArray | None = None  # a part of speech for each token, with spaces between
     queries: pa.ChunkedArray | None = None
     relevant: list[Judgments] | None = None
     test_rows: int = 0  # so many of the last rows are a test set, from which nothing may learn
@@ -52,8 +53,9 @@ class Corpus:
         for name, column in (("labels", self.labels), ("groups", self.groups)):
             if column is not None:
                 same_length(name, len(column.codes), rows)
-        if self.lemmas is not None:
-            same_length("lemmas", len(self.lemmas), rows)
+        for name, gold in (("lemmas", self.lemmas), ("tags", self.tags)):
+            if gold is not None:
+                same_length(name, len(gold), rows)
         if (self.queries is None) != (self.relevant is None):
             raise InputError("queries and relevant go together; one of them is missing.")
         if self.queries is not None and self.relevant is not None:

@@ -21,6 +21,7 @@ LABEL_NAMES = (
 )  # fmt: skip
 WORD_NAMES = ("word", "words", "token", "tokens", "form")
 LEMMA_NAMES = ("lemmas", "lemma", "goldlemmas", "goldlemma")
+TAG_NAMES = ("upos", "pos", "postag", "postags", "partofspeech", "tag", "tags", "xpos")
 SPLIT_NAMES = ("train", "training", "test", "testing", "dev", "val", "valid", "validation", "eval")
 FOLDER = "folder"  # the column that a folder's subfolders give
 _SPACE = pa.scalar(" ", pa.large_string())

@@ -68,6 +68,7 @@ def with_test_set(
         groups=None,  # the user's split stands, whatever the groups are
         columns={role: name for role, name in train.columns.items() if role != "group"},
         lemmas=train.lemmas and _joined(train.lemmas, test.lemmas or pa.chunked_array([blank])),
+        tags=train.tags and _joined(train.tags, test.tags or pa.chunked_array([blank])),
         test_rows=len(test.texts),
         table=_output_columns(train, test, outputs),
         notices=tuple(dict.fromkeys([*train.notices, *test.notices, *_shared_groups(train, test)])),

@@ -15,6 +15,7 @@ from normeval_hf.corpus.headings import (
     LABEL_NAMES,
     LEMMA_NAMES,
     SPLIT_NAMES,
+    TAG_NAMES,
     TEXT_NAMES,
     WORD_NAMES,
     called,
@@ -85,6 +86,9 @@ def find_roles(
     finds_lemmas = "lemma" not in columns and reading.lemma_column is not False
     if finds_lemmas and (lemmas := _lemma_column(table, columns.values())):
         columns["lemma"] = lemmas
+    tags = first_called(table, TAG_NAMES) if "lemma" in columns else None
+    if tags and tags not in columns.values() and _first_texts(table, tags):
+        columns["tags"] = tags
     taken = {*columns.values(), *label_columns, *outputs}
     if "text" not in columns and (text := _text_column(table, taken)):
         columns["text"] = text
@@ -106,7 +110,7 @@ def find_roles(
             )
     if "queries" in table.column_names and "queries" not in columns.values():
         columns["queries"] = "queries"
-    order = ("title", "text", "label", "group", "lemma", "queries")
+    order = ("title", "text", "label", "group", "lemma", "tags", "queries")
     if "label" in columns and len(label_columns) < 2:
         label_columns = [columns["label"]]
     return Roles({role: columns[role] for role in order if role in columns}, notices, label_columns)
@@ -177,7 +181,7 @@ def _lemma_column(table: pa.Table, taken: Collection[str]) -> str | None:
     if not _is_numbered(table) or "2" in taken:
         return None
     used = [name for name in table.column_names if name != FOLDER and _first_texts(table, name)]
-    return "2" if used == ["1", "2"] and _are_words_and_lemmas(table) else None
+    return "2" if used in (["1", "2"], ["1", "2", "3"]) and _are_words_and_lemmas(table) else None
 
 
 def _are_words_and_lemmas(table: pa.Table) -> bool:

@@ -31,7 +31,10 @@ def from_sheet(sheet: Sheet, name: str, reading: Reading, outputs: Outputs = ())
     if "lemma" in columns and has_a_word_on_each_line(table, text):
         table = _as_sentences(table, text, columns["lemma"])
         notices.append(f"Read a word on each line, in {len(table):,} sentences.")
+        tags = columns.get("tags") or columns.get("label")  # a class of each word
         columns = {"text": text, "lemma": columns["lemma"]}
+        if tags in table.column_names:
+            columns["tags"] = str(tags)
 
     given: dict[str, Any] = {}
     if "label" in columns:
@@ -40,6 +43,8 @@ def from_sheet(sheet: Sheet, name: str, reading: Reading, outputs: Outputs = ())
         given["groups"] = labels_of(table, columns["group"])
     if "lemma" in columns:
         given["lemmas"] = headings.texts_of(table, columns["lemma"])
+    if "tags" in columns:
+        given["tags"] = headings.texts_of(table, columns["tags"])
     if "queries" in columns:
         given["queries"], given["relevant"] = _queries(table)
     return Corpus(

@@ -108,7 +108,10 @@ def _metric_space(folder: Path, namespace: str, requirement: str, widget: bool) 
     script = (source / f"{name}.py").read_text("utf-8")
     # evaluate prints what follows "From:" as the argument of `pip install`.
     hint = requirement.partition(" @ ")[2] or requirement
-    (folder / f"{name}.py").write_text(script.replace("# From: .", f"# From: {hint}"), "utf-8")
+    script = script.replace("# From: .", f"# From: {hint}")
+    script = script.replace(f'"./metrics/{name}"', f'"{namespace}/{name}"')
+    (folder / f"{name}.py").write_text(script, "utf-8")
+    shutil.copy(source / "score.py", folder)  # for readers; what runs is the package's copy
     card = (source / "README.md").read_text("utf-8")
     card = card.replace(f'"./metrics/{name}"', f'"{namespace}/{name}"')
     runtime = _runtime(widget)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 import threading
 import warnings
 from typing import Any, ClassVar
@@ -29,7 +30,11 @@ CITATION = """\
 """
 _EVALUATE_PARAMETERS = inspect.signature(evaluate.EvaluationModule.__init__).parameters
 _EVALUATE_SETTINGS = set(_EVALUATE_PARAMETERS) - {"seed"}  # which is one of our options
-_TEXT_INPUTS = (("predictions", "the normalized texts"), ("references", "the original texts"))
+_SINGULARS = {"source": "sources", "label": "labels", "lemma": "lemmas"}
+_UNCHANGED = (
+    "The predictions equal the references, so no text was changed. If the references are gold "
+    "forms, give the original texts as sources."
+)
 
 
 def load(name: str, **options: Any) -> "Module":
@@ -43,10 +48,9 @@ def load(name: str, **options: Any) -> "Module":
 class Module(evaluate.Metric):
     """In one process rows stay in memory, without evaluate's casts, files and locks."""
 
-    row_inputs: ClassVar[tuple[tuple[str, str], ...]] = ()  # name and description
-    corpus_inputs: ClassVar[tuple[tuple[str, str], ...]] = ()
-    main_options = ""
-    outputs = ""
+    usage: ClassVar[str]  # its arguments, its outputs and an example
+    row_inputs: ClassVar[tuple[str, ...]] = ()  # beside the texts; they can come in batches
+    corpus_inputs: ClassVar[tuple[str, ...]] = ()  # these are given to `compute`
 
     def __init__(self, **given: Any) -> None:
         settings = {key: given.pop(key) for key in _EVALUATE_SETTINGS & given.keys()}
@@ -60,18 +64,29 @@ class Module(evaluate.Metric):
         self._adding = threading.Lock()
 
     def _info(self) -> evaluate.MetricInfo:
-        columns = (*_TEXT_INPUTS, *self.row_inputs)
-        options = ", ".join(filter(None, ["tokenizer, language, details", self.main_options]))
-        lines = [f"    {name}: {text}." for name, text in (*columns, *self.corpus_inputs)]
-        lines.append(f"    Options: {options}.")
+        columns = ("predictions", "references", *self.row_inputs)
         return evaluate.MetricInfo(
-            description=" ".join((type(self).__doc__ or "").split()),
+            description=inspect.cleandoc(type(self).__doc__ or ""),
             citation=CITATION,
-            inputs_description="\n".join(["", "Args:", *lines, "Returns:", f"    {self.outputs}."]),
-            features=datasets.Features({name: datasets.Value("string") for name, _ in columns}),
+            inputs_description=self.usage,
+            features=datasets.Features({name: datasets.Value("string") for name in columns}),
             license="MIT",
             reference_urls=["https://arxiv.org/abs/2511.20409"],
         )
+
+    def _feature_names(self) -> list[str]:
+        """`combine` hands a module only these columns, and fails if its batch lacks one.
+
+        So `sources` can be optional only if we look at that batch. Dropped unseen, it would have
+        the gold forms scored as the original texts.
+        """
+        declared = list(super()._feature_names())
+        caller = sys._getframe(1).f_locals
+        if not isinstance(caller.get("self"), evaluate.CombinedEvaluations):
+            return declared
+        if caller["batch"].get("sources") is None:
+            return declared
+        return [name for name in ("sources", *declared) if name in caller["batch"]]
 
     def __len__(self) -> int:
         return super().__len__() + self._rows_added
@@ -87,32 +102,50 @@ class Module(evaluate.Metric):
     def add(self, *, prediction: Any = None, reference: Any = None, **row: Any) -> None:
         """Add one row."""
         row = {"predictions": prediction, "references": reference, **row}
-        for single, plural in (("label", "labels"), ("lemma", "lemmas")):
+        for single, plural in _SINGULARS.items():
             if single in row:
                 row[plural] = row.pop(single)
-        self.add_batch(**{name: [value] for name, value in row.items()})
+        self.add_batch(
+            **{
+                name: [value]
+                for name, value in row.items()
+                if value is not None or name == "labels"
+            }
+        )
 
-    def add_batch(self, *, predictions: Any = None, references: Any = None, **columns: Any) -> None:
+    def add_batch(
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        sources: Any = None,
+        **columns: Any,
+    ) -> None:
         """Add rows. A bad batch is refused whole."""
         if unexpected := columns.keys() - {"labels", "lemmas"}:
             raise InputError(
                 f"add and add_batch take only rows; give {min(unexpected)} to compute."
             )
+        original = "references" if sources is None else "sources"
         batch = {
-            "references": as_texts(references, "references"),
+            original: as_texts(references if sources is None else sources, original),
             "predictions": as_texts(predictions, "predictions"),
         }
-        for name, _ in self.row_inputs:
+        if sources is not None and columns.get("lemmas") is None:
+            columns["lemmas"] = references
+        for name in self.row_inputs:
             if columns.get(name) is not None:
                 batch[name] = _checked_column(columns[name], name, self._defaults.get("task"))
         for name, values in batch.items():
-            same_length(name, len(values), len(batch["references"]))
+            same_length(name, len(values), len(batch[original]))
         if self.num_process > 1:
             self._add_to_files(batch)
         else:
             self._add_to_memory(batch)
 
     def _add_to_files(self, batch: dict[str, Any]) -> None:
+        if "sources" in batch:
+            batch["references"] = batch.pop("sources")
         if missing := self.features.keys() - batch.keys():
             raise InputError(f"With several processes, each batch needs its {min(missing)}.")
         if "labels" in batch:
@@ -122,26 +155,29 @@ class Module(evaluate.Metric):
     def _add_to_memory(self, batch: dict[str, Any]) -> None:
         with self._adding:
             if self._added and self._added.keys() != batch.keys():
-                odd = min(self._added.keys() ^ batch.keys())
+                odd = max(self._added.keys() ^ batch.keys())
                 raise InputError(f"Give {odd} with every batch, or once to compute.")
             for name, values in batch.items():
                 parts = values if name == "labels" else values.chunks
                 self._added.setdefault(name, []).extend(parts)
-            self._rows_added += len(batch["references"])
+            self._rows_added += len(batch["predictions"])
 
-    def compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
+    def compute(
+        self, *, predictions: Any = None, references: Any = None, sources: Any = None, **given: Any
+    ) -> Any:
         """Score these rows and any that were added. After an error, `compute()` retries."""
         options = {name: value for name, value in given.items() if name not in INPUTS}
         _checked_options(self._defaults | options)
         # `combine` gives every module all the inputs, and each takes only those that it reads.
-        inputs = {name: given.get(name) for name, _ in (*self.row_inputs, *self.corpus_inputs)}
+        inputs = {name: given.get(name) for name in (*self.row_inputs, *self.corpus_inputs)}
+        inputs["sources"] = sources
         if predictions is not None or references is not None:
             if len(self) == 0 and self.num_process == 1:
                 self._failed = {}
                 return self._compute(
                     predictions=predictions, references=references, **inputs, **options
                 )
-            columns = {name: inputs.pop(name) for name, _ in self.row_inputs}
+            columns = {name: inputs.pop(name) for name in ("sources", *self.row_inputs)}
             self.add_batch(predictions=predictions, references=references, **columns)
         inputs = {name: values for name, values in inputs.items() if values is not None}
         if self.num_process > 1:
@@ -169,15 +205,24 @@ class Module(evaluate.Metric):
 
     def _compute(self, **given: Any) -> Any:
         inputs = {name: given.pop(name, None) for name in ("predictions", "references", *INPUTS)}
+        sources = given.pop("sources", None)
+        if sources is not None:
+            if "lemmas" in self.row_inputs and inputs["lemmas"] is None:
+                inputs["lemmas"] = inputs["references"]
+            inputs["references"] = as_texts(sources, "sources")
         if self.num_process > 1 and inputs["labels"] is not None:
             inputs["labels"] = list(map(json.loads, inputs["labels"]))
         options = _checked_options(self._defaults | given)
         try:
+            for name in ("references", "predictions"):
+                inputs[name] = as_texts(inputs[name], name)
             result, notices = score_texts([self.name], options, **inputs)
         except InputError as error:
             if self.num_process > 1:
                 return error  # raised by `compute`, once evaluate has freed its files
             raise
+        if sources is None and inputs["predictions"].equals(inputs["references"]):
+            notices.append(_UNCHANGED)
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return result

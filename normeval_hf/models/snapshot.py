@@ -16,6 +16,7 @@ _MODULE_FOLDER = re.compile(r"\.|(\w+_)?\d+_\w+")  # the top, or sentence-transf
 _SAFE_WEIGHTS = re.compile(r"model\.safetensors(\.index\.json)?")
 _PICKLED_WEIGHTS = re.compile(r"pytorch_model\.bin(\.index\.json)?")
 _SHORT_COMMIT = re.compile(r"[0-9a-f]{7,39}")
+_DAY_SECONDS = 86_400
 _LOG_IN = "log in with `hf auth login` or HF_TOKEN"
 _SETTINGS = re.compile(
     r".*config.*\.json|(modules|tokenizer|special_tokens_map|added_tokens)\.json"
@@ -102,8 +103,10 @@ def _cached(name: str, revision: str | None) -> tuple[Path | None, list[str]]:
 
 
 def _download(name: str, revision: str | None, weights: bool) -> Path:
-    from huggingface_hub import list_repo_files, snapshot_download
+    from huggingface_hub import constants, list_repo_files, snapshot_download
 
+    # Some mirrors' set-ups give a timeout of years, which overflows when a connection is opened.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY_SECONDS)
     if revision and _SHORT_COMMIT.fullmatch(revision):
         revision = _hub_commit(name, revision) or revision
     wanted = _wanted(list_repo_files(name, revision=revision), weights)

@@ -49,8 +49,8 @@ def _check_finished(originals: pa.ChunkedArray, texts: pa.ChunkedArray, name: st
     runs = np.flatnonzero(np.diff(blank, prepend=False, append=False)).reshape(-1, 2)
     last = runs[-1]
     longest = runs[np.argmax(runs[:, 1] - runs[:, 0])]
-    for start, stop in (last, longest):
-        length = int(stop - start)
+    for start, stop in (last.tolist(), longest.tolist()):
+        length = stop - start
         rows_read = min(length, _MOST_ROWS_READ)
         lost_text = " ".join(originals[rows[start] :][:rows_read].to_pylist())
         lost_many_words = len(lost_text.split()) >= max(8, 3 * rows_read)

@@ -9,7 +9,7 @@ from normeval_hf.advice.characters import CharacterTrial, character_trial
 from normeval_hf.advice.choice import Choice, choose
 from normeval_hf.advice.comparisons import ablation, pairwise
 from normeval_hf.advice.recommendation import recommend
-from normeval_hf.advice.verdict import Candidate, candidates_of, judge
+from normeval_hf.advice.verdict import Candidate, Verdict, candidates_of, gold_verdicts, judge
 from normeval_hf.core.records import Search, TaskRecord
 from normeval_hf.core.values import Value
 from normeval_hf.findings.gather import gather, word_table
@@ -18,7 +18,7 @@ from normeval_hf.findings.notices import notices
 from normeval_hf.normalizers.recipe import recipe_of, unsaveable
 from normeval_hf.report import data
 from normeval_hf.report.report import Live, Report
-from normeval_hf.scoring.metric import Metric
+from normeval_hf.scoring.metric import Column, Metric
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.panel import Panel
 from normeval_hf.scoring.run import Run
@@ -34,6 +34,7 @@ def assemble(panel: Panel, run: Run) -> Report:
     is_stand_in = isinstance(record, Search) and record.generated is not None
     choice = choose(candidates, options.margin, is_stand_in)
     characters = _characters(panel, run, task, choice)
+    on_gold = gold_verdicts(panel, run)
     summary = data.Summary(
         format=data.FORMAT,
         signature=panel.signature(
@@ -44,10 +45,13 @@ def assemble(panel: Panel, run: Run) -> Report:
         ),
         corpus=_facts(panel.original),
         notices=notices(panel, run, losses),
-        results={candidate.name: _result(panel, run, candidate) for candidate in candidates},
+        results={
+            candidate.name: _result(panel, run, candidate, on_gold.get(candidate.name))
+            for candidate in candidates
+        },
         recommendation=recommend(choice, characters, options, record, panel.roles),
         failures=run.failures,
-        layout=_layout(panel, task, candidates),
+        layout=_layout(panel, run, task, candidates),
         methods=_methods(panel, run),
         pairwise=pairwise(panel, run),
         ablation=ablation(panel, run, task),
@@ -76,8 +80,9 @@ def _characters(panel: Panel, run: Run, task: str | None, choice: Choice) -> Cha
     return character_trial(by_classifier, panel.options.margin) if by_classifier else None
 
 
-def _layout(panel: Panel, task: str | None, candidates: list[Candidate]) -> data.Layout:
+def _layout(panel: Panel, run: Run, task: str | None, candidates: list[Candidate]) -> data.Layout:
     effect = next((candidate.effect for candidate in candidates if candidate.effect), None)
+    unchanged = (name for name, scored in run.scored.items() if not scored.pipeline.steps)
     return data.Layout(
         metrics=[_metric_layout(name, panel.metrics[name]) for name in panel.asked],
         task=task,
@@ -87,13 +92,23 @@ def _layout(panel: Panel, task: str | None, candidates: list[Candidate]) -> data
         max_anld=panel.options.max_anld,
         roles={role: data.Column(*column) for role, column in panel.roles.items()},
         baseline=panel.options.baseline,
+        unchanged=next(unchanged, "none"),
     )
 
 
 def _metric_layout(name: str, metric: Metric) -> data.MetricLayout:
-    columns = [data.Column(*column) for column in metric.columns]
-    intervals = [data.Column(*column) for column in metric.intervals]
-    return data.MetricLayout(name, metric.table, columns, intervals, metric.glossary)
+    def saved(columns: tuple[Column, ...]) -> list[data.Column]:
+        return [data.Column(*column) for column in columns]
+
+    return data.MetricLayout(
+        name,
+        metric.table,
+        saved(metric.columns),
+        saved(metric.intervals),
+        metric.glossary,
+        more_tables={title: saved(columns) for title, columns in metric.more_tables.items()},
+        breakdown=saved(metric.breakdown),
+    )
 
 
 def _methods(panel: Panel, run: Run) -> data.Methods:
@@ -130,7 +145,9 @@ def _facts(original: Original) -> data.CorpusFacts:
     )
 
 
-def _result(panel: Panel, run: Run, candidate: Candidate) -> data.Result:
+def _result(
+    panel: Panel, run: Run, candidate: Candidate, gold_verdict: Verdict | None
+) -> data.Result:
     scored = run.scored[candidate.name]
     baseline = run.scored[panel.options.baseline] if panel.options.baseline else None
     values = scored.values(panel.asked, baseline)
@@ -148,6 +165,7 @@ def _result(panel: Panel, run: Run, candidate: Candidate) -> data.Result:
         p_adjusted=candidate.p_adjusted,
         detectable=effect.estimate.detectable if effect and not effect.blind else None,
         curve=curve or None,
+        gold_verdict=gold_verdict,
     )
 
 

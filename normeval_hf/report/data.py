@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from normeval_hf.advice.comparisons import ORIGINAL
+from normeval_hf.advice.comparisons import ORIGINAL as ORIGINAL
 from normeval_hf.advice.comparisons import Table as Table
 from normeval_hf.advice.recommendation import Recommendation
 from normeval_hf.advice.verdict import Verdict
@@ -57,6 +57,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     p_adjusted: float | None = None
     detectable: float | None = None
     curve: list[CurvePoint] | None = None
+    gold_verdict: Verdict | None = None  # by the same rules, on gold lemmas
 
     def score(self, key: str) -> Value:
         """With None for its value, if this normalizer has no such score."""
@@ -83,6 +84,8 @@ class MetricLayout(Struct, frozen=True):
     columns: list[Column]
     intervals: list[Column] = []
     glossary: dict[str, str] = {}
+    more_tables: dict[str, list[Column]] = {}
+    breakdown: list[Column] = []
 
 
 class Layout(Struct, frozen=True):
@@ -94,6 +97,7 @@ class Layout(Struct, frozen=True):
     max_anld: float
     roles: dict[Role, Column]
     baseline: str | None = None
+    unchanged: str = "none"  # the result that is the original text, if there is one
 
     @property
     def against(self) -> str:

@@ -197,7 +197,8 @@ class Report(Document):
         """Tables, figures, a methods paragraph and its references, for LaTeX."""
         from normeval_hf.report.paper.folder import write_paper
 
-        write_paper(Path(folder), {self.summary.corpus.name: self.summary}, is_study=False)
+        reports = {self.summary.corpus.name: (self.summary, self.details())}
+        write_paper(Path(folder), reports, is_study=False)
 
     def diff(self, a: str, b: str) -> Diff:
         """The groups of words that one normalizer merges and the other splits."""

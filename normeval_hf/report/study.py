@@ -10,7 +10,7 @@ import msgspec
 from normeval_hf.core.errors import InputError
 from normeval_hf.core.escaping import as_json
 from normeval_hf.core.messages import Wording, worded
-from normeval_hf.report.data import Summary
+from normeval_hf.report.data import Details, Summary
 from normeval_hf.report.document import Document, read_saved
 from normeval_hf.report.report import Report
 
@@ -73,11 +73,14 @@ class Study(Document):
     def summaries(self) -> dict[str, Summary]:
         return {name: report.summary for name, report in self.reports.items()}
 
+    def _whole_reports(self) -> dict[str, tuple[Summary, Details]]:
+        return {name: (report.summary, report.details()) for name, report in self.reports.items()}
+
     def save_paper(self, folder: str | os.PathLike[str]) -> None:
-        """As a report's, with the table of normalizers by corpora and the forest plot."""
+        """As a report's, with the wins and the forest plots in its appendix."""
         from normeval_hf.report.paper.folder import write_paper
 
-        write_paper(Path(folder), self.summaries, is_study=True)
+        write_paper(Path(folder), self._whole_reports(), is_study=True)
 
     def _render(self, format: str, **how: Any) -> str:
         if format == "json":
@@ -85,7 +88,4 @@ class Study(Document):
         draw = import_module(f"normeval_hf.report.render.{format}").render_study
         if format == "latex":
             return draw(self.summaries)
-        reports = {
-            name: (report.summary, report.details()) for name, report in self.reports.items()
-        }
-        return draw(reports, self.failures, **how)
+        return draw(self._whole_reports(), self.failures, **how)

@@ -13,7 +13,7 @@ from normeval_hf.normalizers.steps import ReadyStep
 from normeval_hf.scoring.original import Original
 from normeval_hf.scoring.panel import Panel
 
-INPUTS = ("labels", "lemmas", "queries", "normalized_queries", "relevant")
+INPUTS = ("labels", "lemmas", "tags", "queries", "normalized_queries", "relevant")
 
 
 def score_texts(

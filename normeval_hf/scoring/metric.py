@@ -86,6 +86,8 @@ class Metric(ABC):
     table: str = "Text"  # metrics with the same table share one
     columns: tuple[Column, ...]
     intervals: tuple[Column, ...] = ()  # those to show again, with their intervals
+    more_tables: ClassVar[dict[str, tuple[Column, ...]]] = {}  # by title
+    breakdown: tuple[Column, ...] = ()  # its accuracy for each part of speech
     roles: ClassVar[dict[Role, Column]] = {}
     glossary: ClassVar[dict[str, str]] = {}  # what each heading means, and which way is better
     needs: ClassVar[str | None] = None  # a field of the corpus: labels, lemmas or queries

@@ -125,7 +125,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
 
 
 class TreebankBuilder(CorpusBuilder):
-    columns = {"lemmas": TEXT}
+    columns = {"lemmas": TEXT, "upos": TEXT}
 
     def rows(self, *paths: Path) -> Rows:
         with open_text(paths[0]) as file:

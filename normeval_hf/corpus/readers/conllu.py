@@ -1,4 +1,4 @@
-"""CoNLL-U treebanks as sentences and their gold lemmas."""
+"""CoNLL-U treebanks as sentences with their gold lemmas and parts of speech."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -37,12 +37,15 @@ def read_sentences(file: TextIO, path: Path) -> Iterator[dict[str, str]]:
     """Syntactic words, so "didn't" is "did n't". A word with no lemma keeps its own form."""
     done, any_lemma = 0, False
     try:
-        for sentence in conllu.parse_incr(file, fields=["id", "form", "lemma"]):
+        for sentence in conllu.parse_incr(file, fields=["id", "form", "lemma", "upos"]):
             words = [word for word in sentence if isinstance(word["id"], int)]  # not 1-2 or 1.1
             lemmas = [word["form" if word["lemma"] == "_" else "lemma"] for word in words]
             done, any_lemma = done + 1, any_lemma or any(word["lemma"] != "_" for word in words)
             if words:
-                yield {"text": " ".join(word["form"] for word in words), "lemmas": " ".join(lemmas)}
+                text = " ".join(word["form"] for word in words)
+                # A form can have a space in it.
+                tags = (word.get("upos") or "_" for word in words for _ in word["form"].split())
+                yield {"text": text, "lemmas": " ".join(lemmas), "upos": " ".join(tags)}
     except (conllu.exceptions.ParseException, KeyError):
         raise InputError(
             f"{path}, sentence {done + 1}: expected ID, FORM and LEMMA between tabs."

@@ -6,10 +6,10 @@ from importlib import resources
 
 import regex
 
-from normeval_hf.core.escaping import plain
 from normeval_hf.report.data import Summary
+from normeval_hf.report.paper import main_tables
 from normeval_hf.report.paper.figures import figure
-from normeval_hf.report.paper.methods import methods
+from normeval_hf.report.paper.methods import methods_section
 from normeval_hf.report.render import latex, plots, study_tables, tables
 from normeval_hf.report.render.study_tables import Summaries
 from normeval_hf.report.render.svg import svg
@@ -18,14 +18,26 @@ from normeval_hf.text.scripts import NAMES
 Files = Iterator[tuple[str, str]]
 
 
-def paper(study: Summaries, is_study: bool) -> dict[str, str]:
-    files = {"methods.tex": _methods(study)}
-    if is_study:
-        files.update(_of_study(study))
+def paper(reports: main_tables.Reports, is_study: bool) -> dict[str, str]:
+    study = {name: data for name, (data, _) in reports.items()}
+    text, gold = main_tables.text_metrics(study), main_tables.gold_scores(study)
+    main_part = {"methods.tex": methods_section(study, text.glossary | gold.glossary)}
+    if study_tables.absolute(study).headings[1:]:
+        main_part["table-main.tex"] = latex.main_table(study)
+    for key, grid, caption in (
+        ("text", text, "What each normalizer does to the text."),
+        ("gold", gold, "Scores against gold lemmas. Only pairwise F1 and accuracy are tested."),
+        ("errors", main_tables.example_errors(reports), "Example errors, found automatically."),
+    ):
+        if grid.rows:
+            main_part[f"table-{key}.tex"] = latex.table(grid, caption, f"tab:{key}")
+
+    appendix = dict(_of_study(study)) if is_study else {}
     for number, (name, data) in enumerate(study.items(), 1):
-        files.update(_of_report(data, name, tag=f"{number}-" if is_study else ""))
-    files["references.bib"] = _references(files["methods.tex"])
-    return files | {"main.tex": _main(files)}
+        appendix.update(_of_report(data, name, tag=f"{number}-" if is_study else ""))
+    references = _references(main_part["methods.tex"])
+    whole = {"main.tex": _main(main_part, appendix, cites=bool(references))}
+    return main_part | appendix | {"references.bib": references} | whole
 
 
 def _references(text: str) -> str:
@@ -34,19 +46,6 @@ def _references(text: str) -> str:
     known = (resources.files(__package__) / "references.bib").read_text("utf-8")
     entries = known.strip().split("\n\n")
     return "".join(f"{entry}\n\n" for entry in entries if re.split("[{,]", entry)[1] in cited)
-
-
-def _methods(study: Summaries) -> str:
-    """What holds for every corpus is said once."""
-    paragraphs = [list(methods(data, name)) for name, data in study.items()]
-    if len(paragraphs) > 1:
-        first = paragraphs[0][1:]  # whose opening sentence names its corpus
-        shared = [line for line in first if all(line in lines for lines in paragraphs)]
-        paragraphs = [[line for line in lines if line not in shared] for lines in paragraphs]
-        if shared:
-            paragraphs.append(["The following holds for every corpus.", *shared])
-    signatures = "".join(f"% Signature: {plain(data.signature)}\n" for data in study.values())
-    return signatures + "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 
 def _figure(plot: plots.Plot, where: str, tag: str = "") -> Files:
@@ -62,7 +61,7 @@ def _of_study(study: Summaries) -> Files:
             "table-wins.tex",
             latex.table(tally, f"{tally.title}. {study_tables.NOTE}", "tab:wins"),
         )
-    if forest := plots.forest(study):
+    for forest in plots.forests(study):
         yield from _figure(forest, "")
 
 
@@ -76,25 +75,26 @@ def _of_report(data: Summary, name: str, tag: str) -> Files:
 
 def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]:
     """Each with its key and its caption."""
-    gold_column = data.layout.roles.get("gold_merges")
-    gold, others = [], []
+    if tasks := [metric for metric in data.layout.metrics if main_tables.is_task(data, metric)]:
+        grid = tables.without(tables.metric_table(data, tasks, "", brief=True), "p")
+        caption = f"Change{where}, against {data.layout.against}. {_defined(grid, 'MPD')}"
+        yield "scores", grid, caption.strip()
     for metric in data.layout.metrics:
-        if gold_column and gold_column.key in [column.key for column in metric.columns]:
-            gold.append(metric)
-        else:
-            others.append(metric)
-    if others:
-        caption = f"Scores{where}."
-        if data.layout.task:
-            caption += f" The change is in {data.layout.measure}, against {data.layout.against}."
-        grid = tables.metric_table(data, others, "", brief=True)
-        yield "scores", tables.without(grid, "gate", "verdict"), caption
-    for metric in gold:
-        caption = f"Scores against gold lemmas{where}"
-        yield "gold", tables.metric_table(data, [metric], ""), f"{caption}."
+        if not main_tables.is_gold(data, metric):
+            continue
+        grid = tables.column_table(
+            data, "", [column for column in metric.columns if column.better < 0]
+        )
+        yield "paice", grid, f"Paice's indices{where}. {_defined(grid, *grid.headings)}"
         if metric.intervals:
-            grid = tables.interval_table(data, metric)
-            yield "gold-intervals", grid, f"{caption}, with jackknife intervals."
+            caption = f"Scores against gold lemmas{where}, with jackknife intervals."
+            yield "gold-intervals", tables.interval_table(data, metric), caption
+        if metric.breakdown:
+            yield (
+                "parts-of-speech",
+                tables.breakdown(data, metric),
+                f"Accuracy by part of speech{where}.",
+            )
     pairwise = zip(tables.pairwise(data), data.pairwise, strict=True)
     for number, (grid, table) in enumerate(pairwise, 1):
         key = "pairs" if number == 1 else f"pairs{number}"
@@ -107,25 +107,40 @@ def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]
         )
     if curve := tables.curve(data):
         change = data.layout.roles["curve"].heading
-        yield "curve", curve, f"{change}{where} by the number of training rows."
+        yield (
+            "curve",
+            tables.without(curve, "p"),
+            f"{change}{where} by the number of training rows.",
+        )
 
 
-def _main(files: dict[str, str]) -> str:
-    cites = bool(files["references.bib"])
+def _defined(grid: tables.Grid, *headings: str) -> str:
+    terms = (heading for heading in headings if heading in grid.glossary)
+    return " ".join(f"{term}: {grid.glossary[term]}" for term in terms)
+
+
+def _main(main_part: dict[str, str], appendix: dict[str, str], cites: bool) -> str:
+    def inputs(files: dict[str, str]) -> list[str]:
+        names = (name.removesuffix(".tex") for name in files if name.endswith(".tex"))
+        return [rf"\input{{{name}}}" for name in names]
+
     lines = [
         "% Compile with lualatex" + (", bibtex, and lualatex twice more." if cites else "."),
         r"\documentclass{article}",
         r"\usepackage[margin=25mm]{geometry}",
         r"\usepackage{booktabs,caption,graphicx,pgfplots}",
         r"\pgfplotsset{compat=1.16}",
-        *_font_setup("".join(files.values())),
+        *_font_setup("".join((main_part | appendix).values())),
         r"\extrafloats{200}",
+        r"\makeatletter\def\fps@table{!htbp}\def\fps@figure{!htbp}\makeatother",
         r"\begin{document}",
         r"\sloppy\section*{Evaluation}",
+        *inputs(main_part),
     ]
-    lines += [rf"\input{{{name.removesuffix('.tex')}}}" for name in files if name.endswith(".tex")]
     if cites:
         lines += [r"\bibliographystyle{plain}", r"\bibliography{references}"]
+    if appendix:
+        lines += [r"\clearpage\appendix\section*{Appendix}", *inputs(appendix)]
     return "\n".join([*lines, r"\end{document}", ""])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.writing import write_whole
-from normeval_hf.report.data import Summary
+from normeval_hf.report.data import Details, Summary
 
 _NAMES = ("main.tex", "methods.tex", "references.bib")
 _PATTERNS = (*_NAMES, "table-*.tex", "figure-*.tex", "figure-*.svg")
@@ -33,10 +33,10 @@ def check_folder(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
             )
 
 
-def write_paper(folder: Path, study: dict[str, Summary], is_study: bool) -> None:
+def write_paper(folder: Path, reports: dict[str, tuple[Summary, Details]], is_study: bool) -> None:
     from normeval_hf.report.paper.files import paper
 
-    files = paper(study, is_study)
+    files = paper(reports, is_study)
     check_folder(folder, tuple(files))
     try:
         folder.mkdir(parents=True, exist_ok=True)

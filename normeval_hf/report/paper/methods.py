@@ -1,10 +1,12 @@
-"""The methods paragraph, from the records of what ran."""
+"""The methods section, from the records of what ran."""
 
 from collections.abc import Iterator
 
 from normeval_hf.core import records
 from normeval_hf.core.errors import counted, joined
+from normeval_hf.core.escaping import plain
 from normeval_hf.report.data import CorpusFacts, Measure, Summary
+from normeval_hf.report.render import glossary, study_tables
 from normeval_hf.report.render.latex import escape
 
 _WORDS = {
@@ -40,15 +42,45 @@ _HOLM = r"Holm's method~\cite{holm1979}"
 _CORRECTED_T = r"the corrected resampled $t$-test~\cite{nadeau2003}"
 
 
-def methods(data: Summary, name: str) -> Iterator[str]:
+def methods_section(study: dict[str, Summary], terms: dict[str, str]) -> str:
+    """`terms` are the headings of the tables, with their meanings."""
+    corpora_of: dict[str, list[str]] = {}  # by sentence
+    for name, data in study.items():
+        for sentence in dict.fromkeys(_methods(data)):
+            corpora_of.setdefault(sentence, []).append(name)
+    by_corpora: dict[tuple[str, ...], list[str]] = {tuple(study): list(_opening(study))}
+    for sentence, names in corpora_of.items():
+        by_corpora.setdefault(tuple(names), []).append(sentence)
+
+    paragraphs = []
+    for corpora in sorted(by_corpora, key=len, reverse=True):
+        heading = "Set-up" if len(corpora) == len(study) else f"On {joined(corpora)}"
+        paragraphs.append([rf"\paragraph{{{escape(heading)}.}}", *by_corpora[corpora]])
+    paragraphs.append([r"\paragraph{Measures.}", *_definitions(study, terms)])
+    signatures = "".join(f"% Signature: {plain(data.signature)}\n" for data in study.values())
+    return signatures + "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+
+
+def _opening(study: dict[str, Summary]) -> Iterator[str]:
+    corpora = (f"{name} ({', '.join(_corpus_sizes(data))})" for name, data in study.items())
+    normalizers = list(study_tables.normalizers(study)) or [study_tables.UNCHANGED]
+    versions = dict.fromkeys(data.methods.version for data in study.values())
+    yield escape(f"We compared {joined(normalizers)} on {joined(corpora)}.")
+    yield escape(f"All scores are from normeval-hf {joined(versions)}.")
+
+
+def _definitions(study: dict[str, Summary], terms: dict[str, str]) -> Iterator[str]:
+    measures = (measure for data in study.values() for measure in data.methods.measures)
+    yield from _measures(list(dict.fromkeys(measures)))
+    of_tasks = (item for data in study.values() for item in glossary.of_task(data).items())
+    for term, meaning in dict.fromkeys([*of_tasks, *terms.items()]):
+        yield rf"\textbf{{{escape(term)}}}: {escape(meaning[0].lower() + meaning[1:])}"
+
+
+def _methods(data: Summary) -> Iterator[str]:
     """Sentence by sentence, in LaTeX."""
     ran = data.methods
-    yield (
-        f"On {escape(name)} ({', '.join(_corpus_sizes(data))}) we compared "
-        f"{escape(joined(data.results))} with normeval-hf {escape(ran.version)}."
-    )
     yield _WORDS.get(ran.tokenizer, f"Words came from the function {escape(ran.tokenizer)}.")
-    yield from _measures(ran.measures)
     if ran.learners:
         learners = escape(joined(ran.learners))
         yield f"Except in classification, {learners} learned from all training rows."
@@ -71,25 +103,23 @@ def methods(data: Summary, name: str) -> Iterator[str]:
 
 def _comparisons(data: Summary) -> Iterator[str]:
     layout = data.layout
-    if layout.task:
-        has_control = any(result.control for result in data.results.values())
-        yield (
-            f"Verdicts rest on the change in {escape(str(layout.measure))} against "
-            f"{escape(layout.against)}, with $p$-values adjusted by {_HOLM}"
-            + (", but for those of controls." if has_control else ".")
-        )
+    has_gold = "gold_merges" in layout.roles
+    if has_gold:
+        yield "Scores on gold lemmas were compared by a paired $t$-test on jackknife values."
     if any(result.curve for result in data.results.values()):
         yield "The learning curve repeats the experiment with fewer training rows."
-    tested = []
-    if data.pairwise:
-        tested.append("the normalizers in pairs")
-    if data.ablation:
-        tested.append("each pipeline against itself without each step")
-    if not tested:
+    if not layout.task and not has_gold:
         return
-    yield f"We tested {' and '.join(tested)}, adjusting $p$-values within each table by {_HOLM}."
-    if "gold_merges" in layout.roles:
-        yield "Scores on gold lemmas were compared by a paired $t$-test on jackknife values."
+    yield (
+        f"Each normalizer was tested against {escape(layout.baseline or 'the unchanged text')}, "
+        f"and a corpus's $p$-values were adjusted by {_HOLM}."
+    )
+    if any(result.control and name != layout.unchanged for name, result in data.results.items()):
+        yield "Those of controls were not adjusted."
+    if data.pairwise:
+        yield "The other pairs, in the appendix, were adjusted as a family of their own."
+    if data.ablation:
+        yield "We also tested each pipeline against itself without each step."
 
 
 def _corpus_sizes(data: Summary) -> list[str]:

@@ -21,22 +21,28 @@ _SPECIAL = str.maketrans(
         "*": "{*}",
         "–": "--",
         "…": r"\dots{}",
+        "→": r"$\rightarrow$",
+        "÷": r"$\div$",
+        "×": r"$\times$",
+        "−": "$-$",
         "Δ": r"$\Delta$",
         "²": r"\textsuperscript{2}",
         "±": r"$\pm$",
         "`": r"\textasciigrave{}",
     }
 )
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]+(?: [\u0590-\u06ff]+)*")
 
 
 def escape(text: str) -> str:
-    return plain(text).translate(_SPECIAL)
+    escaped = plain(text).translate(_SPECIAL)
+    return _RIGHT_TO_LEFT.sub(r"{\\textdir TRT \g<0>}", escaped)
 
 
 def _cell(grid: Grid, row: int, column: int) -> str:
     cell = escape(grid.rows[row][column])
     if column >= grid.names:  # a number: typeset its exponent and its minus signs
-        cell = re.sub(r"e([-+])0?(\d+)$", r"$\\times10^{\1\2}$", cell)
+        cell = re.sub(r"e([-+])0?(\d+)$", r"$\\times10^{\1\2}$", cell).replace("^{+", "^{")
         cell = re.sub(r"(?<![\w{-])-(?=\d)", "$-$", cell)
     if (row, column) in grid.best:
         cell = rf"\textbf{{{cell}}}"
@@ -53,9 +59,11 @@ def table(grid: Grid, caption: str, label: str = "") -> str:
     """The caption is plain text, and gains what the marks mean."""
     width = len(grid.headings)
     if grid.best:
-        caption += " The best value of a column is in bold; controls do not compete."
+        caption += " The best value is in bold."
+        if any(cell.endswith(" (control)") for row in grid.rows for cell in row):
+            caption += " Controls do not compete."
     if grid.significant:
-        caption += " A star marks p < 0.05 after Holm's adjustment."
+        caption += " A star marks a significant difference (p < 0.05 after Holm's adjustment)."
     heading = rf"\caption{{{escape(caption)}}}"
     if label:
         heading += rf"\label{{{label}}}"
@@ -69,7 +77,7 @@ def table(grid: Grid, caption: str, label: str = "") -> str:
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"  \toprule",
-            _line(map(escape, grid.headings)),
+            *(_line(map(escape, line)) for line in (grid.headings, grid.units) if line),
             r"  \midrule",
             *map(_line, rows),
             r"  \bottomrule",
@@ -102,5 +110,12 @@ def study_table(study: study_tables.Summaries) -> str:
     return table(study_tables.changes(study, worded=False), caption, "tab:study")
 
 
+def main_table(study: study_tables.Summaries) -> str:
+    baselines = {data.layout.baseline or "the unchanged text" for data in study.values()}
+    against = baselines.pop() if len(baselines) == 1 else "each corpus's baseline"
+    caption = f"Scores of the unchanged text and of each normalizer, tested against {against}."
+    return table(study_tables.absolute(study), caption, "tab:main")
+
+
 def render_study(study: study_tables.Summaries) -> str:
-    return _opening_comments(*study.values()) + study_table(study)
+    return _opening_comments(*study.values()) + main_table(study)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from normeval_hf.core.names import numbered
 from normeval_hf.core.values import Value
 from normeval_hf.report.data import Summary
 from normeval_hf.report.render import study_tables
@@ -146,17 +147,24 @@ def _ablation(data: Summary) -> Plot | None:
     return _forest("ablation", "Each step's share", measure, data.layout.margin, series)
 
 
-def forest(study: study_tables.Summaries) -> Plot | None:
+def forests(study: study_tables.Summaries) -> list[Plot]:
+    """One for each measure, since an axis can have only one."""
     results = study_tables.normalizers(study)
     style = styles({name: result.control for name, result in results.items()})
-    series = []
+    by_measure: dict[str, list[Series]] = {}
     for corpus, data in study.items():
         key, measure = study_tables.change_key(data)
-        group = f"{corpus} ({measure})"
         for name, change in _tested_changes(data, key).items():
-            series.append(Series(name, style[name], _as_points(change), group=group))
+            if name in style:
+                series = Series(name, style[name], _as_points(change), group=corpus)
+                by_measure.setdefault(measure, []).append(series)
     margin = min(data.layout.margin for data in study.values())
-    return _forest("forest", "Change by corpus", "each corpus's measure", margin, series)
+    keys = numbered(["forest"] * len(by_measure), "-")
+    found = (
+        _forest(key, f"Change in {measure} by corpus", measure, margin, series)
+        for key, (measure, series) in zip(keys, by_measure.items(), strict=True)
+    )
+    return list(filter(None, found))
 
 
 def _curve(data: Summary) -> Plot | None:

@@ -3,16 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from normeval_hf.core.options import ALPHA
-from normeval_hf.report.data import Column, MetricLayout, Result, Summary, Table
+from normeval_hf.core.values import Value
+from normeval_hf.report.data import ORIGINAL, Column, MetricLayout, Result, Summary, Table
+from normeval_hf.report.render import glossary
 
 GATE = {True: "pass", False: "fail", None: "–"}
 WORDS = ("pass", "fail", "helpful", "harmful", "neutral", "inconclusive", "untested", "baseline")
-_GLOSSARY = {
-    "95% interval": "The range that the true change lies in, with 95% confidence.",
-    "p (Holm)": "Below 0.05, chance is an unlikely cause; adjusted for the number of comparisons.",
-    "verdict": "helpful or harmful: a change was shown. neutral: shown to be too small to matter. "
-    "inconclusive: too uncertain to say.",
-}
 Cell = tuple[int, int]  # row and column
 
 
@@ -25,6 +21,7 @@ class Grid:
     glossary: dict[str, str] = field(default_factory=dict)
     best: frozenset[Cell] = frozenset()
     significant: frozenset[Cell] = frozenset()
+    units: tuple[str, ...] = ()  # a second line of headings, in a paper
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,11 @@ class _GridColumn:
 
 
 def number(value: float | None, format: str) -> str:
-    return "–" if value is None else f"{value:{format.replace('.', 'z,.')}}"
+    if value is None:
+        return "–"
+    if value == 0 and format.endswith("e"):
+        return "0"
+    return f"{value:{format.replace('.', 'z,.')}}"
 
 
 def p_value(value: float | None) -> str:
@@ -55,9 +56,40 @@ def is_significant(result: Result) -> bool:
     return result.p_adjusted is not None and result.p_adjusted < ALPHA
 
 
+def differs_from_baseline(data: Summary, name: str, measure: str) -> bool:
+    """By the pairwise table. Without a baseline, it is from the unchanged text."""
+    layout = data.layout
+
+    def side(normalizer: str) -> str:
+        return layout.unchanged if normalizer == ORIGINAL else normalizer
+
+    sides = {name, layout.baseline or layout.unchanged}
+    return any(
+        row.measurable and row.p_adjusted < ALPHA and {row.normalizer, side(row.against)} == sides
+        for table in data.pairwise
+        if table.measure == measure
+        for row in table.rows
+    )
+
+
+def _starred(data: Summary, key: str) -> list[bool]:
+    """For each result, whether this score differs significantly from the baseline's."""
+    if key == data.layout.task:
+        return list(map(is_significant, data.results.values()))
+    roles = (data.layout.roles.get(role) for role in ("gold_merges", "gold_lemmas"))
+    measure = next((role.heading for role in roles if role and role.key == key), "")
+    return [differs_from_baseline(data, name, measure) for name in data.results]
+
+
+def _change(data: Summary, name: str, key: str) -> Value:
+    """The baseline has no change against itself."""
+    score = data.results[name].score(key)
+    return Value(None) if name == data.layout.baseline and score.p_value is not None else score
+
+
 def _score_column(data: Summary, column: Column) -> _GridColumn:
     results = list(data.results.values())
-    values = [result.score(column.key).value for result in results]
+    values = [_change(data, name, column.key).value for name in data.results]
     cells = [number(value, column.format) for value in values]
     merits = {
         row: column.better * value
@@ -68,15 +100,13 @@ def _score_column(data: Summary, column: Column) -> _GridColumn:
     if len(merits) > 1:
         top_cell = cells[max(merits, key=merits.__getitem__)]
         best = tuple(row for row in merits if cells[row] == top_cell)  # as they are rounded
-    significant: tuple[int, ...] = ()
-    if column.key == data.layout.task:
-        significant = tuple(row for row, result in enumerate(results) if is_significant(result))
+    significant = tuple(row for row, star in enumerate(_starred(data, column.key)) if star)
     return _GridColumn(column.heading, cells, best, significant)
 
 
 def _interval_columns(data: Summary, key: str, format: str = "+.3f") -> list[_GridColumn]:
     """One column, or none if no normalizer has that interval."""
-    intervals = [result.score(key).interval for result in data.results.values()]
+    intervals = [_change(data, name, key).interval for name in data.results]
     if not any(intervals):
         return []
     return [_GridColumn("95% interval", [interval(ends, format) for ends in intervals])]
@@ -88,8 +118,8 @@ def _metric_columns(data: Summary, metric: MetricLayout, brief: bool) -> list[_G
     columns = [_score_column(data, column) for column in shown]
     if data.layout.roles.get("distortion") in metric.columns:
         columns.append(_GridColumn("gate", [GATE[result.within_gate] for result in results]))
-    p_values = [result.score(metric.name).p_value for result in results]
-    if any(value is not None for value in p_values):
+    p_values = [_change(data, name, metric.name).p_value for name in data.results]
+    if any(result.score(metric.name).p_value is not None for result in results):
         columns += _interval_columns(data, metric.name)
         if metric.name == data.layout.task:
             adjusted = [p_value(result.p_adjusted) for result in results]
@@ -105,17 +135,13 @@ def _grid(data: Summary, title: str, columns: list[_GridColumn], explained: bool
         [display_name(name, result), *(column.cells[row] for column in columns)]
         for row, (name, result) in enumerate(data.results.items())
     ]
-    meanings = dict(_GLOSSARY)
-    for metric in data.layout.metrics:
-        meanings |= metric.glossary
     headings = [column.heading for column in columns]
-    glossary = {heading: meanings[heading] for heading in headings if heading in meanings}
     numbered = list(enumerate(columns, 1))
     return Grid(
         title,
         ["normalizer", *headings],
         rows,
-        glossary=glossary if explained else {},
+        glossary=glossary.meanings(data, headings) if explained else {},
         best=frozenset((row, index) for index, column in numbered for row in column.best),
         significant=frozenset(
             (row, index) for index, column in numbered for row in column.significant
@@ -128,6 +154,18 @@ def metric_table(
 ) -> Grid:
     columns = [column for metric in metrics for column in _metric_columns(data, metric, brief)]
     return _grid(data, title, columns)
+
+
+def column_table(data: Summary, title: str, columns: list[Column]) -> Grid:
+    return _grid(data, title, [_score_column(data, column) for column in columns])
+
+
+def breakdown(data: Summary, metric: MetricLayout) -> Grid:
+    """The many parts of speech go down the page."""
+    wide = column_table(data, "Accuracy by part of speech", metric.breakdown)
+    (_, *names), *rows = map(list, zip(wide.headings, *wide.rows, strict=True))
+    best = frozenset((column - 1, row + 1) for row, column in wide.best)
+    return Grid(wide.title, ["part of speech (words)", *names], rows, best=best)
 
 
 def without(grid: Grid, *headings: str) -> Grid:
@@ -160,9 +198,16 @@ def scores(data: Summary, intervals: bool = True) -> list[Grid]:
             title += f": {_score_to_beat(data, metric.name)}"
         by_title.setdefault(title, []).append(metric)
     grids = [metric_table(data, metrics, title) for title, metrics in by_title.items()]
-    if intervals:
-        with_intervals = [metric for metric in data.layout.metrics if metric.intervals]
-        grids += [interval_table(data, metric) for metric in with_intervals]
+    terms = glossary.of_task(data) | grids[0].glossary
+    if any(result.control for result in data.results.values()):
+        terms |= glossary.meanings(data, ["control"])
+    grids[0] = replace(grids[0], glossary=terms)
+    for metric in data.layout.metrics:
+        grids += [column_table(data, *table) for table in metric.more_tables.items()]
+        if intervals and metric.intervals:
+            grids.append(interval_table(data, metric))
+        if intervals and metric.breakdown:
+            grids.append(breakdown(data, metric))
     return grids + list(filter(None, [curve(data), ablation(data)]))
 
 

@@ -1,0 +1,88 @@
+"""Scores of running words, as in spelling normalization. An array has a string for each word."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from normeval_hf.text.alignment.marks import row_links
+from normeval_hf.text.forms import WordForms
+from normeval_hf.text.rows import Rows
+from normeval_hf.text.tokenized import Tokenized
+from normeval_hf.text.words import Tokenizer
+
+_NO_TAGS = ("", "_")
+MOST_TAGS = 100  # more are not parts of speech
+
+
+def word_scores(words: np.ndarray, gold: np.ndarray, forms: np.ndarray) -> dict[str, float]:
+    is_changed = forms != words
+    is_right = forms == gold
+    made = int(is_changed.sum())
+    needed = int((gold != words).sum())
+    right = int((is_changed & is_right).sum())
+    errors_left = int((~is_right).sum())
+    return {
+        "word_precision": right / made if made else 1.0,
+        "word_recall": right / needed if needed else 1.0,
+        "word_f1": 2 * right / (made + needed) if made + needed else 1.0,
+        # The unchanged text has an error wherever a change is needed.
+        "error_reduction": 1 - errors_left / needed if needed else math.nan,
+    }
+
+
+class RunningWords(NamedTuple):
+    """The original's words in some rows, in reading order."""
+
+    rows: np.ndarray
+    ids: Rows
+    spelled: np.ndarray
+
+    @classmethod
+    def of(cls, original: Tokenized, rows: np.ndarray) -> "RunningWords":
+        ids = original.words_at(rows)
+        return cls(rows, ids, np.array(original.lexicon.words, object)[ids.ids])
+
+    def forms_in(self, other: Tokenized, links: WordForms) -> np.ndarray:
+        """What each became. Only a row with a word that has several forms is looked at."""
+        spellings = np.array(links.lexicon.words, object)
+        usual = np.zeros(len(spellings), np.int64)
+        usual[links.usual.word] = links.usual.form
+        forms = spellings[usual[self.ids.ids]]
+
+        has_several_forms = np.bincount(links.word, minlength=len(spellings)) > 1
+        open_rows = np.unique(self.ids.row_of(np.flatnonzero(has_several_forms[self.ids.ids])))
+        outputs = other.words_at(self.rows)
+        spelled = np.array(other.lexicon.words, object)[outputs.ids]
+        for row in open_rows.tolist():
+            before = slice(*self.ids.offsets[row : row + 2])
+            after = slice(*outputs.offsets[row : row + 2])
+            forms[before] = _forms_in_row(
+                self.spelled[before].tolist(), spelled[after].tolist(), other.lexicon.tokenizer
+            )
+        return forms
+
+    def tags(self, texts: list[str], tags: list[str], tokenizer: Tokenizer) -> np.ndarray:
+        """A row has a tag for each stretch between its spaces. Otherwise its words get none."""
+        found = np.full(len(self.spelled), "", object)
+        for row, (text, row_tags) in enumerate(zip(texts, tags, strict=True)):
+            sizes = [len(tokenizer.spellings(token)) for token in text.split()]
+            if len(sizes) == len(row_tags.split()) and sum(sizes) == self.ids.lengths[row]:
+                found[slice(*self.ids.offsets[row : row + 2])] = np.repeat(row_tags.split(), sizes)
+        return found
+
+
+def _forms_in_row(words: list[str], output: list[str], tokenizer: Tokenizer) -> list[str]:
+    if len(words) == len(output):
+        return output
+    forms = [""] * len(words)
+    for sources, targets in row_links(words, output, tokenizer):
+        forms[sources] = [" ".join(output[targets])] * len(words[sources])
+    return forms
+
+
+def places_by_tag(tags: np.ndarray) -> dict[str, np.ndarray]:
+    """The commonest tag first."""
+    names, counts = np.unique(tags.astype(str), return_counts=True)
+    commonest = names[np.argsort(-counts, kind="stable")][:MOST_TAGS].tolist()
+    return {name: np.flatnonzero(tags == name) for name in commonest if name not in _NO_TAGS}
