@@ -9,11 +9,12 @@ from normeval_hf.core.errors import InputError
 from normeval_hf.core.progress import Watcher
 from normeval_hf.corpus.reading import Reading
 from normeval_hf.normalizers.choose import defaults
+from normeval_hf.report.render.html import render_in_two
 
 from . import comparing, offer, serving
 from .comparing import Compared, Upload
 from .pane import PRIVATE, QUIET, Pane, message, when_changed
-from .upload_form import UploadForm, reading_of
+from .upload_form import Choices, UploadForm, upload_of
 
 UPLOADED = "your upload"
 _EXAMPLES = {
@@ -24,8 +25,8 @@ _FIRST_LANGUAGE, _FIRST_NORMALIZERS = _EXAMPLES["Bangla example"]
 _LIMITS = (
     "The sample is model-written and model-labelled, for demonstration only. "
     f"Uploads: up to {serving.MAX_UPLOAD_MB} MB, {serving.MAX_ROWS:,} rows and "
-    f"{serving.MAX_ROW_CHARACTERS:,} characters a row; deleted after an hour. IRS and MPD use "
-    f"up to {serving.MODEL_ROWS:,} rows."
+    f"{serving.MAX_ROW_CHARACTERS:,} characters in a row. They are deleted after an hour. "
+    f"Models see up to {serving.MODEL_ROWS:,} rows."
 )
 
 
@@ -36,6 +37,7 @@ class _Downloads(NamedTuple):
     report_files: Any
     normalizer: Any
     shipped_files: Any
+    remark: Any
     compared: Any
 
 
@@ -60,29 +62,14 @@ def _job(
     steps: list[str] | None,
     metrics: list[str] | None,
     extras: list[str] | None,
-    sheet: str | None,
-    header: str | None,
-    encoding: str | None,
-    text_column: str | None,
-    label_column: str | None,
-    lemma_column: str | None,
-    ready_columns: list[str] | None,
+    *form: Any,
 ) -> list[Any]:
-    """The report's page, then a value for each control of `_Downloads`."""
+    """The answer, the rest of the report, and a value for each control of `_Downloads`."""
     source: str | Upload = corpus
     if corpus == UPLOADED:
         if not upload:
             raise InputError("Upload a file, or choose a corpus.")
-        reading = reading_of(
-            upload,
-            sheet,
-            header,
-            encoding,
-            text_column=text_column,
-            label_column=label_column,
-            lemma_column=lemma_column,
-        )
-        source = Upload(upload, reading, ready_columns or [])
+        source = upload_of(upload, Choices(*form))
     report, compared = comparing.run(
         watch, source, language, normalizers or [], steps or [], metrics or [], extras or []
     )
@@ -95,16 +82,17 @@ def _job(
         report_files=compared.files,
         normalizer=gr.Dropdown(choices=names, value=preselected),
         shipped_files=gr.File(None, visible=False),
+        remark="",
         compared=compared,
     )
-    return [report.render("html", page=False), *downloads]
+    return [*render_in_two(report.summary, report.details()), *downloads]
 
 
 def _for_language(language: str, normalizers: list[str], steps: list[str]) -> list[Any]:
     """The controls of normalizers and of steps, with what the language allows."""
     offered_normalizers = offer.normalizers(language)
     offered_steps = offer.steps(language)
-    if not set(normalizers) <= set(offered_normalizers):
+    if not set(normalizers or ()) <= set(offered_normalizers):
         normalizers = defaults(language)
     steps = [step for step in steps or () if step in offered_steps]
     return [
@@ -142,20 +130,12 @@ def build(page: gr.Blocks) -> None:
         buttons = [gr.Button(name, min_width=120) for name in _EXAMPLES]
     gr.Markdown(f"<small>{_LIMITS}</small>")
     pane = Pane("compare", page)
-    with pane.box:
-        downloads = _downloads(pane)
-        result = pane.result()
+    with pane.box, gr.Column(elem_id="compare-result"):
+        answer = gr.HTML(apply_default_css=False, padding=False)
+        downloads = _downloads()
+        result = gr.HTML(apply_default_css=False, padding=False)
 
-    reading = [
-        form.sheet,
-        form.header,
-        form.encoding,
-        form.text,
-        form.label,
-        form.lemma,
-        form.ready,
-    ]
-    run_on = pane.answers(_job, [*choices, *reading], [result, *downloads])
+    run_on = pane.answers(_job, [*choices, *form.controls], [answer, result, *downloads])
     run_on(start.click)
     pane.stop_on(stop)
     form.follow(choices.upload)
@@ -173,10 +153,10 @@ def build(page: gr.Blocks) -> None:
         choices.language,
         choices.normalizers,
         choices.metrics,
-        form.sheet,
-        form.text,
-        form.label,
-        form.ready,
+        form.controls.sheet,
+        form.controls.text,
+        form.controls.label,
+        form.controls.ready,
     ]
     pane.endpoint(_endpoint(pane), api_inputs, [result, downloads.report_files])
 
@@ -219,11 +199,13 @@ def _link(choices: _Choices, form: UploadForm) -> list[Any]:
     Returns the controls that `_choose` sets.
     """
     set_by_language = [choices.normalizers, choices.steps]
-    last_language = when_changed(choices.language, _for_language, set_by_language, set_by_language)
+    last_language = when_changed(
+        choices.language, _for_language, set_by_language, set_by_language, unchecked=True
+    )
 
     current = [choices.language, *set_by_language]
     set_by_corpus = [choices.language, last_language, form.box, *set_by_language]
-    last_corpus = when_changed(choices.corpus, _for_corpus, current, set_by_corpus)
+    last_corpus = when_changed(choices.corpus, _for_corpus, current, set_by_corpus, unchecked=True)
 
     set_by_choose = [choices.corpus, last_corpus, *set_by_corpus]
     choose_upload = serving.plain_errors(partial(_choose, UPLOADED))
@@ -231,7 +213,7 @@ def _link(choices: _Choices, form: UploadForm) -> list[Any]:
     return set_by_choose
 
 
-def _downloads(pane: Pane) -> _Downloads:
+def _downloads() -> _Downloads:
     with gr.Row(visible=False) as row:
         files = gr.File(label="The report", interactive=False, elem_id="report-files")
         with gr.Column():
@@ -239,11 +221,13 @@ def _downloads(pane: Pane) -> _Downloads:
                 label="Normalizer to take", allow_custom_value=True, interactive=True
             )
             take = gr.Button("Get it, and your file normalized", size="sm")
+            remark = gr.HTML(elem_id="take-status", padding=False)
             shipped = gr.File(label="Yours to use", interactive=False, visible=False)
     compared = gr.State(time_to_live=serving.KEPT_SECONDS)
 
-    take.click(_ship, [compared, name], [pane.status, shipped], **PRIVATE)
-    return _Downloads(row, files, name, shipped, compared)
+    take.click(_ship, [compared, name], [remark, shipped], **PRIVATE)
+    name.change(lambda: ("", gr.File(None, visible=False)), None, [remark, shipped], **QUIET)
+    return _Downloads(row, files, name, shipped, remark, compared)
 
 
 def _ship(compared: Compared | None, normalizer: str) -> tuple[str, gr.File]:
@@ -251,10 +235,10 @@ def _ship(compared: Compared | None, normalizer: str) -> tuple[str, gr.File]:
     try:
         if compared is None:
             raise InputError("That comparison has been deleted. Compare again.")
-        files = serving.in_plain_words(comparing.ship)(compared, normalizer)
+        files, why_no_file = serving.in_plain_words(comparing.ship)(compared, normalizer)
     except InputError as error:
         return message(str(error)), gr.File(None, visible=False)
-    return "", gr.File(files, visible=True)
+    return why_no_file and message(why_no_file, "remark"), gr.File(files, visible=True)
 
 
 def _endpoint(pane: Pane) -> Any:

@@ -34,6 +34,7 @@ class Upload:
     path: str
     reading: Reading
     ready_columns: list[str]
+    task: Any = None
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ def run(
     if upload:
         table = read_upload(upload.path, upload.reading).table
         offer.allow(ready, table.column_names, "column")  # or a + would add a step
-        rows, settings = _model_rows(table, upload.reading), settings | asdict(upload.reading)
+        rows = _model_rows(table, upload)
+        settings |= asdict(upload.reading)
+        if upload.reading.label_column is not False:
+            settings["task"] = upload.task
     else:
         offer.allow([str(source)], offer.corpora(), "corpus")
         offer.allow([language], (code for _, code in offer.languages(str(source))), "language")
@@ -97,10 +101,10 @@ def run(
     return report, Compared(list(map(str, files)), recipes, stem, upload)
 
 
-def _model_rows(table: pa.Table, reading: Reading) -> int:
-    roles = find_roles(table, reading)
+def _model_rows(table: pa.Table, upload: Upload) -> int:
+    roles = find_roles(table, upload.reading)
     texts, label = texts_of(table, roles.require_text(table)), roles.columns.get("label")
-    labels = as_labels(labels_of(table, *roles.label_columns)) if label else None
+    labels = as_labels(labels_of(table, *roles.label_columns), upload.task) if label else None
     classes = labels.used_by(labels.codes) if labels and labels.task != "numbers" else ()
     if labels and not labels.unfit and len(classes) > serving.MAX_CLASSES:
         raise InputError(
@@ -110,20 +114,22 @@ def _model_rows(table: pa.Table, reading: Reading) -> int:
     return min(serving.MODEL_ROWS, int(serving.MODEL_CHARACTERS / max(characters, 1)))
 
 
-def ship(compared: Compared, name: str) -> list[str]:
-    """The fitted normalizer and, for an upload, the normalized file."""
+def ship(compared: Compared, name: str) -> tuple[list[str], str]:
+    """The fitted normalizer with the normalized upload, and why that is missing if it is."""
+    if not compared.recipes:
+        raise InputError("There is nothing to take: those columns were normalized elsewhere.")
     offer.allow([name], compared.recipes, "normalizer")
     recipe, upload = compared.recipes[name], compared.upload
     stem = _folder() / f"{compared.stem}-{_file_name(name)}"
-    files = [Path(f"{stem}.normalizer.json")]
-    recipe.save(files[0])
-    if upload:
-        files.append(
-            _normalized(
-                upload, Pipeline(name, rebuilt(recipe, False, recipe.options())), recipe, stem
-            )
-        )
-    return list(map(str, files))
+    saved = f"{stem}.normalizer.json"
+    recipe.save(saved)
+    if upload is None:
+        return [saved], "There is no normalized file, because the corpus is not an upload of yours."
+    pipeline = Pipeline(name, rebuilt(recipe, False, recipe.options()))
+    try:
+        return [saved, str(_normalized(upload, pipeline, recipe, stem))], ""
+    except InputError as error:
+        return [saved], f"There is no normalized file. {serving.page_words(error.message)}"
 
 
 def _normalized(upload: Upload, pipeline: Pipeline, recipe: Recipe, stem: Path) -> Path:

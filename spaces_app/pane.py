@@ -22,6 +22,11 @@ _SEND_KEY = """(_, ...values) => {{
     if (innerWidth < 800 && {scroll}) document.getElementById("{name}-status").scrollIntoView();
     return [JSON.stringify(values), ...values];
 }}"""
+_SHOW_ANSWER = """() => {{
+    const status = document.getElementById("{name}-status");
+    const {{ top }} = status.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) status.scrollIntoView();
+}}"""
 _DIM_IF_STALE = """(shown, ...values) => {{
     const stale = shown !== JSON.stringify(values);
     document.getElementById("{name}-pane").classList.toggle("stale", stale);
@@ -44,16 +49,13 @@ class Pane:
         self._shown_key = gr.Textbox(visible="hidden")
         page.unload(self._give_up)  # so that a reload does not wait behind the run that it left
 
-    def result(self) -> gr.HTML:
-        return gr.HTML(elem_id=f"{self._name}-result", apply_default_css=False, padding=False)
-
     def _give_up(self, request: gr.Request) -> None:
         self.turns.give_up(request.session_hash)
 
     def stop_on(self, button: gr.Button) -> None:
         def stop(request: gr.Request) -> str:
-            self._give_up(request)
-            return message("Stopped.", "remark")
+            had_job = self.turns.give_up(request.session_hash)
+            return message("Stopped.", "remark") if had_job else ""
 
         button.click(stop, None, self.status, queue=False, **QUIET)
 
@@ -79,7 +81,7 @@ class Pane:
                 return message(str(error)), "", *unchanged
 
         def run_on(event: Any, scroll: bool = True) -> None:
-            event(
+            run = event(
                 handler,
                 [self._asked_key, *inputs],
                 [self.status, self._shown_key, *outputs],
@@ -90,7 +92,18 @@ class Pane:
                 show_progress_on=self.status,
                 **PRIVATE,
             )
+            if scroll:
+                run.then(None, js=_SHOW_ANSWER.format(name=self._name), **PRIVATE)
 
+        # An error, or "Stopped.", was about other inputs.
+        gr.on(
+            [control.change for control in inputs],
+            None,
+            None,
+            self.status,
+            js="() => ''",
+            **PRIVATE,
+        )
         watched = [self._shown_key, *inputs]
         changes = [control.change for control in watched]
         gr.on(changes, None, watched, js=_DIM_IF_STALE.format(name=self._name), **PRIVATE)
@@ -110,9 +123,17 @@ def _watcher(progress: gr.Progress, check: Callable[[], None]) -> Watcher:
 
 
 def when_changed(
-    control: Any, function: Callable[..., Sequence[Any]], others: list[Any], outputs: list[Any]
+    control: Any,
+    function: Callable[..., Sequence[Any]],
+    others: list[Any],
+    outputs: list[Any],
+    unchecked: bool = False,
 ) -> gr.State:
-    """A dropdown also fires when it only loses focus. The state is its last value."""
+    """A dropdown also fires when it only loses focus. The state is its last value.
+
+    A mouse makes it fire twice, and Gradio would check the second event's inputs against choices
+    that the first has replaced. So a function that replaces choices gets its inputs `unchecked`.
+    """
     last = gr.State(control.value)
 
     def handler(before: Any, value: Any, *values: Any) -> Sequence[Any]:
@@ -121,6 +142,10 @@ def when_changed(
         return value, *function(value, *values)
 
     control.input(
-        serving.plain_errors(handler), [last, control, *others], [last, *outputs], **QUIET
+        serving.plain_errors(handler),
+        [last, control, *others],
+        [last, *outputs],
+        preprocess=not unchecked,
+        **QUIET,
     )
     return last

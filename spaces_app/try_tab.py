@@ -10,11 +10,12 @@ from normeval_hf.core.errors import InputError, counted
 from normeval_hf.core.progress import Watcher
 from normeval_hf.findings.results import Example
 from normeval_hf.report.render.html import render_change
-from normeval_hf.text.alignment.marks import marks
+from normeval_hf.text.alignment.marks import marks, word_links
 from normeval_hf.text.words import Tokenizer
 
 from . import offer, serving
 from .pane import QUIET, Pane, when_changed
+from .typed import kept_over_reload, lines_of
 
 OWN = "your own output"
 _METRICS = ["cr", "irs", "ses", "anld"]
@@ -37,10 +38,6 @@ _EXAMPLES = {
 }
 
 
-def _lines(text: str) -> list[str]:
-    return text.replace("\r\n", "\n").rstrip("\n").split("\n")
-
-
 def attempt(
     watch: Watcher | None, text: str | None, language: str, normalizer: str, pasted: str | None
 ) -> list[str]:
@@ -52,7 +49,7 @@ def attempt(
     offer.allow([normalizer], _choices(language), "normalizer")
     if not text.strip():
         raise InputError("Type some text.")
-    original = _lines(text)
+    original = lines_of(text)
     if normalizer == OWN:
         normalized = _pasted_lines(pasted, len(original))
         chosen: Any = {OWN: normalized}
@@ -63,14 +60,17 @@ def attempt(
         original, chosen, metrics=_METRICS, progress=watch, language=language, cache=False
     )
     report = serving.reworded(report)
-    examples = _marked_rows(original, normalized, language)
-    return [render_change(report.summary, report.details(), examples)]
+    tokenizer = Tokenizer(Options.of(language=language))
+    examples = _marked_rows(original, normalized, tokenizer)
+    return [
+        render_change(report.summary, report.details(), examples, _changes(examples, tokenizer))
+    ]
 
 
 def _pasted_lines(pasted: str, expected: int) -> list[str]:
     if not pasted.strip():
         raise InputError("Paste your normalizer's output.")
-    lines = _lines(pasted)
+    lines = lines_of(pasted, expected)
     if len(lines) != expected:
         raise InputError(
             f"The text has {counted(expected, 'line')} and the output has {len(lines):,}. "
@@ -79,13 +79,22 @@ def _pasted_lines(pasted: str, expected: int) -> list[str]:
     return lines
 
 
-def _marked_rows(original: list[str], normalized: list[str], language: str) -> list[Example]:
-    tokenizer = Tokenizer(Options.of(language=language))
+def _marked_rows(original: list[str], normalized: list[str], tokenizer: Tokenizer) -> list[Example]:
     return [
         Example(row, before, after, marks(before, after, [], None, tokenizer))
         for row, (before, after) in enumerate(zip(original, normalized, strict=True), 1)
         if before.strip()
     ]
+
+
+def _changes(examples: list[Example], tokenizer: Tokenizer) -> list[tuple[str, str]]:
+    """From the alignment that marks the lines, so a word can have several forms."""
+    links = (
+        (tokenizer.fold(word), tokenizer.fold(form))
+        for example in examples
+        for word, form in word_links(example.original, example.normalized, tokenizer)
+    )
+    return [(word, form) for word, form in dict.fromkeys(links) if word != form]
 
 
 def _choices(language: str) -> list[str]:
@@ -95,6 +104,11 @@ def _choices(language: str) -> list[str]:
 def _for_language(language: str, chosen: str) -> list[gr.Dropdown]:
     names = _choices(language)
     return [gr.Dropdown(choices=names, value=chosen if chosen in names else names[0])]
+
+
+def _arrived(language: str, chosen: str) -> list[object]:
+    """The normalizers of the language, and the language's last value."""
+    return [*_for_language(language, chosen), language]
 
 
 def _fill(sentence: str, language: str, name: str) -> tuple[object, ...]:
@@ -133,15 +147,17 @@ def build(page: gr.Blocks) -> None:
         with gr.Column(scale=3, min_width=300):
             pane = Pane("try", page)
             with pane.box:
-                result = pane.result()
+                result = gr.HTML(elem_id="try-result", apply_default_css=False, padding=False)
     inputs = [text, language, normalizer, pasted]
     run_on = pane.answers(attempt, inputs, [result])
     run_on(run.click)
     pane.stop_on(stop)
-    last_language = when_changed(language, _for_language, [normalizer], [normalizer])
-    normalizer.change(_box_for_pasting, normalizer, pasted, **QUIET)
-    arrival = page.load(
-        lambda: gr.Dropdown(choices=_choices(first_language)), None, normalizer, **QUIET
+    last_language = when_changed(
+        language, _for_language, [normalizer], [normalizer], unchecked=True
+    )
+    normalizer.change(_box_for_pasting, normalizer, pasted, preprocess=False, **QUIET)
+    arrival = kept_over_reload(page, inputs).then(
+        _arrived, [language, normalizer], [normalizer, last_language], preprocess=False, **QUIET
     )
     run_on(arrival.then, scroll=False)
     filled = [text, language, normalizer, last_language]

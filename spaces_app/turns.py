@@ -15,10 +15,11 @@ class Turns:
         self._line: list[object] = []  # tickets; the first one's job is running
         self._latest: dict[object, object] = {}  # each visitor's newest ticket
 
-    def give_up(self, visitor: object) -> None:
+    def give_up(self, visitor: object) -> bool:
+        """Whether the visitor had a job."""
         with self._changed:
-            self._latest.pop(visitor, None)
             self._changed.notify_all()
+            return self._latest.pop(visitor, None) is not None
 
     @contextmanager
     def take(self, visitor: object) -> Iterator[Callable[[], None]]:

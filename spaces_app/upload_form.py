@@ -1,22 +1,23 @@
-"""An upload's preview, and the choices that it brings."""
+"""The choices that an upload brings. The run reads the file as the preview shows it."""
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
-import pyarrow as pa
 
-from normeval_hf.core.errors import InputError, counted
-from normeval_hf.corpus.readers.files import applicable
+from normeval_hf.core.errors import InputError
+from normeval_hf.corpus.readers.files import WORKBOOK_SUFFIXES, applicable
 from normeval_hf.corpus.readers.workbook import sheet_titles
-from normeval_hf.corpus.reading import Hints, Reading, Sheet, reading_line
+from normeval_hf.corpus.reading import Hints, Reading, Sheet
 from normeval_hf.corpus.roles import find_roles
-from normeval_hf.report.render.html import render_table
-from normeval_hf.report.render.tables import Grid
 
-from . import serving
+from . import offer, serving
+from .comparing import Upload
 from .pane import QUIET, message, when_changed
+from .preview import preview
 from .uploads import check_size, read_upload
 
 NONE = "(none)"
@@ -31,21 +32,72 @@ _ENCODINGS = [
     ("Windows-1256 (Arabic)", "cp1256"),
     ("Mac Roman", "mac-roman"),
 ]
-_HEADERS = {"Found": None, "Names": True, "Data": False}
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 4, 8, 70
+FOUND = "found by itself"
+NO_HEADER = "no header"
+_HEADERS: dict[str, int | bool | None] = {FOUND: None, NO_HEADER: False}
+_HEADERS |= {f"row {number}": number for number in range(1, 21)}
+KINDS = {FOUND: None, "classes": "classes", "several labels": "multi-label", "numbers": "numbers"}
+_SHEETS_TRIED = 10
 
 
-def reading_of(upload: str, sheet: Any, header: Any, encoding: Any, **columns: Any) -> Reading:
-    """A column that is not chosen is not used; the page has shown its guesses."""
-    chosen: dict[str, Any] = {}
-    for option, column in columns.items():
-        if column and column != NONE:
-            chosen[option] = column
-        elif option != "text_column":
-            chosen[option] = False
-    stated = Hints(header=_HEADERS.get(header), sheet=sheet or None, encoding=encoding or None)
-    hints = applicable(stated, Path(upload))
-    return Reading(**chosen, header=hints.header, sheet=hints.sheet, encoding=hints.encoding)
+class Choices(NamedTuple):
+    """The form's controls, or their values."""
+
+    sheet: Any
+    header: Any
+    encoding: Any
+    text: Any
+    label: Any
+    flags: Any  # 0/1 columns, which take the place of `label`
+    lemma: Any
+    ready: Any
+    kind: Any
+
+    def file_reading(self, upload: str) -> Reading:
+        """No column is named here, as that could move the header."""
+        stated = Hints(
+            header=_HEADERS.get(self.header), sheet=self.sheet or None, encoding=self.encoding
+        )
+        hints = applicable(stated, Path(upload))
+        return Reading(header=hints.header, sheet=hints.sheet, encoding=hints.encoding)
+
+    def reading(self, upload: str, previewed: Sheet) -> Reading:
+        """With the preview's header. A column that is not chosen is not used."""
+        return replace(
+            self.file_reading(upload),
+            header=previewed.format.header if previewed.format else None,
+            text_column=self.text or None,
+            label_column=self.flags or _chosen(self.label) or False,
+            lemma_column=_chosen(self.lemma) or False,
+        )
+
+    def roles(self) -> dict[str, str]:
+        """By the name of each chosen column."""
+        labels = dict.fromkeys(self.flags or [self.label], "label")
+        roles = {self.text: "text", **labels, self.lemma: "lemma"}
+        return roles | dict.fromkeys(self.ready or (), "normalized")
+
+
+def _chosen(column: str | None) -> str | None:
+    return None if column == NONE else column
+
+
+def upload_of(path: str, choices: Choices) -> Upload:
+    offer.allow([choices.kind], KINDS, "kind of label")
+    reading = choices.reading(path, read_upload(path, choices.file_reading(path)))
+    return Upload(path, reading, choices.ready or [], KINDS[choices.kind])
+
+
+def _menu(label: str, choices: list[Any]) -> gr.Dropdown:
+    first = choices[0][1] if isinstance(choices[0], tuple) else choices[0]
+    return gr.Dropdown(choices, value=first, label=label, interactive=True, min_width=150)
+
+
+def _of_the_file(label: str, several: bool = False) -> gr.Dropdown:
+    """Its choices come with the file."""
+    return gr.Dropdown(
+        label=label, multiselect=several, allow_custom_value=True, interactive=True, min_width=150
+    )
 
 
 class UploadForm:
@@ -53,92 +105,101 @@ class UploadForm:
         with gr.Column(visible=False) as self.box:
             self._preview = gr.HTML(elem_id="preview", apply_default_css=False, padding=False)
             with gr.Row():
-                self.header = gr.Radio(
-                    list(_HEADERS), value="Found", label="First row", min_width=330
-                )
-                self.encoding = gr.Dropdown(
-                    _ENCODINGS, value=UTF_8, label="Encoding", interactive=True, min_width=130
-                )
-                self.sheet, self.text, self.label, self.lemma = (
-                    gr.Dropdown(
-                        label=name, allow_custom_value=True, interactive=True, min_width=130
-                    )
-                    for name in ("Sheet", "Text column", "Label column", "Lemma column")
-                )
-                self.ready = gr.Dropdown(
-                    label="Already normalized columns", multiselect=True, allow_custom_value=True
+                self.controls = Choices(
+                    sheet=_of_the_file("Sheet"),
+                    header=_menu("Header row", list(_HEADERS)),
+                    encoding=_menu("Encoding", _ENCODINGS),
+                    text=_of_the_file("Text column"),
+                    label=_of_the_file("Label column"),
+                    kind=_menu("Kind of label", list(KINDS)),
+                    flags=_of_the_file("Or 0/1 label columns", several=True),
+                    lemma=_of_the_file("Lemma column"),
+                    ready=_of_the_file("Already normalized columns", several=True),
                 )
 
     def follow(self, upload: gr.File) -> None:
-        outputs = [self._preview, self.text, self.label, self.lemma, self.ready]
-        last_sheet = when_changed(
-            self.sheet,
-            lambda sheet, file, header, encoding: _inspect(file, sheet, header, encoding),
-            [upload, self.header, self.encoding],
-            outputs,
+        form = self.controls
+        columns = [form.text, form.label, form.flags, form.lemma, form.ready]
+        outputs = [self._preview, *columns]
+        of_file = [form.sheet, form.header, form.encoding]
+        last_values = [
+            when_changed(
+                control,
+                lambda _, *now: _inspect(now[0], Choices(*now[1:])),
+                [upload, *form],
+                outputs,
+            )
+            for control in of_file
+        ]
+        upload.change(_arrived, upload, [*of_file, *last_values, form.kind, *outputs], **QUIET)
+        gr.on(
+            [column.input for column in columns], _redrawn, [upload, *form], self._preview, **QUIET
         )
-        last_encoding = when_changed(
-            self.encoding,
-            lambda encoding, file, sheet, header: _inspect(file, sheet, header, encoding),
-            [upload, self.sheet, self.header],
-            outputs,
-        )
-        choices = [upload, self.sheet, self.header, self.encoding]
-        self.header.input(_inspect, choices, outputs, **QUIET)
-        reset = [self.sheet, last_sheet, self.header, self.encoding, last_encoding]
-        upload.change(_arrived, upload, [*reset, *outputs], **QUIET)
+
+
+def _fresh(sheet: str | None) -> Choices:
+    return Choices(sheet, FOUND, UTF_8, None, NONE, [], NONE, [], FOUND)
 
 
 def _arrived(upload: str | None) -> list[Any]:
     sheets = []
     with suppress(InputError):  # which the preview then shows
-        if upload and upload.lower().endswith(".xlsx"):
+        if upload and upload.lower().endswith(WORKBOOK_SUFFIXES):
             check_size(Path(upload))
             sheets = sheet_titles(Path(upload))
-    first = next(iter(sheets), None)
-    choice = gr.Dropdown(choices=sheets, value=first, visible=len(sheets) > 1)
-    return [choice, first, "Found", UTF_8, UTF_8, *_inspect(upload, first, "Found", UTF_8)]
+    sheet = _sheet_with_table(str(upload), sheets) if len(sheets) > 1 else None
+    choice = gr.Dropdown(choices=sheets, value=sheet, visible=len(sheets) > 1)
+    values = [choice, FOUND, UTF_8], [sheet, FOUND, UTF_8], [FOUND], _inspect(upload, _fresh(sheet))
+    return list(chain(*values))
 
 
-def _inspect(upload: str | None, sheet: str | None, header: str, encoding: str) -> list[Any]:
+def _sheet_with_table(upload: str, sheets: list[str]) -> str:
+    """The one that the command would read, or else the one with most cells."""
+    with suppress(InputError):
+        format = read_upload(upload, Reading()).format
+        if format and format.sheet:
+            return format.sheet
+
+    def cells(sheet: str) -> int:
+        try:
+            table = read_upload(upload, Reading(sheet=sheet)).table
+        except InputError:
+            return 0
+        return int(table.num_rows * table.num_columns)
+
+    return max(sheets[:_SHEETS_TRIED], key=cells)
+
+
+def _inspect(upload: str | None, choices: Choices) -> list[Any]:
+    """The preview, and the controls of the columns with a guess for each."""
     names: list[str] = []
     columns: dict[str, str] = {}
-    preview = ""
-    try:
-        if upload:
-            reading = reading_of(upload, sheet, header, encoding)
-            read = serving.in_plain_words(read_upload)(upload, reading)
-            names, preview = read.table.column_names, _preview(read, Path(upload).name)
-            roles = serving.in_plain_words(find_roles)(read.table, reading)
-            columns = roles.columns
-            serving.in_plain_words(roles.require_text)(read.table)
-    except InputError as error:
-        preview = message(str(error)) + preview
+    if upload:
+        with suppress(InputError):  # which the preview shows
+            table = serving.in_plain_words(read_upload)(upload, choices.file_reading(upload)).table
+            names, columns = table.column_names, find_roles(table, Reading()).columns
+    text, label, lemma = columns.get("text"), columns.get("label", NONE), columns.get("lemma", NONE)
+    guessed = choices._replace(text=text, label=label, flags=[], lemma=lemma, ready=[])
+    remark = "The columns were guessed; change them below." if text and len(names) > 1 else ""
     return [
-        preview,
-        gr.Dropdown(choices=names, value=columns.get("text")),
-        gr.Dropdown(choices=[NONE, *names], value=columns.get("label", NONE)),
-        gr.Dropdown(choices=[NONE, *names], value=columns.get("lemma", NONE)),
+        _preview(upload, guessed, remark),
+        gr.Dropdown(choices=names, value=text),
+        gr.Dropdown(choices=[NONE, *names], value=label),
+        gr.Dropdown(choices=names, value=[]),
+        gr.Dropdown(choices=[NONE, *names], value=lemma),
         gr.Dropdown(choices=names, value=[]),
     ]
 
 
-def _preview(sheet: Sheet, name: str) -> str:
-    how = " ".join([reading_line(sheet.format, {}), *map(serving.page_words, sheet.notices)])
-    return render_table(_head(sheet.table, name)) + message(how, "remark")
+def _redrawn(upload: str | None, *values: Any) -> str:
+    return _preview(upload, Choices(*values))
 
 
-def _head(table: pa.Table, name: str) -> Grid:
-    def short(cell: object) -> str:
-        text = "" if cell is None else str(cell)
-        return (
-            text
-            if len(text) <= _PREVIEW_LETTERS
-            else f"{text[:_PREVIEW_LETTERS].rpartition(' ')[0]} …"
-        )
-
-    head = table.select(table.column_names[:_PREVIEW_COLUMNS]).slice(0, _PREVIEW_ROWS)
-    rows = [list(map(short, row.values())) for row in head.to_pylist()]
-    return Grid(
-        f"{name}: {counted(table.num_rows, 'row')}", head.column_names, rows, head.num_columns
-    )
+def _preview(upload: str | None, choices: Choices, remark: str = "") -> str:
+    if not upload:
+        return ""
+    try:
+        sheet = serving.in_plain_words(read_upload)(upload, choices.file_reading(upload))
+        return serving.in_plain_words(preview)(sheet, Path(upload).name, choices.roles(), remark)
+    except InputError as error:
+        return message(str(error))

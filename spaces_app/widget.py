@@ -14,6 +14,7 @@ from normeval_hf.scoring import metric
 
 from . import offer, serving
 from .pane import message
+from .typed import kept_over_reload, lines_of
 
 _EXAMPLE = {
     "references": "cats were running\na cat runs home\nprices rose sharply\nthe price is rising",
@@ -65,10 +66,11 @@ def build(script: Path) -> gr.Blocks:
     def compute(language: str, *boxes: str) -> tuple[dict[str, Any], str]:
         offer.allow([language], [code for _, code in offer.LANGUAGES], "language")
         serving.check_typed(*(box or "" for box in boxes))
-        inputs: dict[str, Any] = {
-            name: (box or "").rstrip("\n").split("\n")
-            for name, box in zip(names, boxes, strict=True)
-        }
+        typed = dict(zip(names, boxes, strict=True))
+        inputs: dict[str, Any] = {}
+        for name, text in typed.items():
+            partner = typed.get("queries" if name in module.corpus_inputs else "references")
+            inputs[name] = lines_of(text, expected=len(lines_of(partner)))
         if "relevant" in inputs:
             inputs["relevant"] = list(map(_passage_numbers, inputs["relevant"]))
         scores, notices = _score(module, inputs, language)
@@ -77,7 +79,7 @@ def build(script: Path) -> gr.Blocks:
     title = metric.find(module.name).title
     with serving.blocks(title) as page:
         gr.Markdown(
-            f"# {title}\nA row a line, up to {serving.MAX_TYPED_CHARACTERS:,} characters a box."
+            f"# {title}\nOne text on each line, up to {serving.MAX_TYPED_CHARACTERS:,} characters."
         )
         with gr.Row():
             boxes = [
@@ -90,6 +92,7 @@ def build(script: Path) -> gr.Blocks:
         notices = gr.HTML(elem_id="notices")
         scores = gr.JSON(label="scores")
         button.click(compute, [language, *boxes], [scores, notices], api_name="compute")
+        kept_over_reload(page, [language, *boxes])
         card = script.with_name("README.md").read_text("utf-8")
         gr.Markdown(card.split("\n---\n", 1)[-1])  # without its front matter
     return page

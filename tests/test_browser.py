@@ -16,6 +16,12 @@ from normeval_hf.core.progress import Step
 from normeval_hf.spaces_app import comparing, serving, try_tab, widget
 
 STALE = re.compile("stale")
+WATCH_TOASTS = """let leaving = false;
+addEventListener("beforeunload", () => { leaving = true; });  // which cuts the connection
+new MutationObserver(() => {
+    if (leaving) return;
+    for (const toast of document.querySelectorAll(".toast-body.error")) sawToast(toast.innerText);
+}).observe(document, {childList: true, subtree: true});"""
 PHONE = {"width": 390, "height": 700}
 
 
@@ -23,7 +29,7 @@ PHONE = {"width": 390, "height": 700}
 def browser():
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     chromium = next(filter(None, found), None) or absent("Chromium is not on PATH")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=25_000)
     # Nothing but the loopback address resolves, so the page is also shown to work offline.
     offline = [
         "--disable-background-networking",
@@ -63,12 +69,24 @@ def brake(monkeypatch):
 
 
 @pytest.fixture
-def page(browser, space, brake):
+def blank_page(browser, capfd, caplog):
+    """The test fails if the page ever shows an error toast, or the server logs a traceback."""
     page = browser.new_page()
-    page.goto(space.local_url)
-    expect(page.locator("#try-result")).to_contain_text("bangla-light on this text")
+    toasts = []
+    page.expose_function("sawToast", lambda text: toasts.append(text))
+    page.add_init_script(WATCH_TOASTS)
     yield page
     page.close()
+    assert toasts == []
+    assert "Traceback" not in "".join(capfd.readouterr())
+    assert [record.message for record in caplog.get_records("call") if record.exc_info] == []
+
+
+@pytest.fixture
+def page(blank_page, space, brake):
+    blank_page.goto(space.local_url)
+    expect(blank_page.locator("#try-result")).to_contain_text("bangla-light on this text")
+    return blank_page
 
 
 def button(page, name):
@@ -179,7 +197,7 @@ def test_an_upload_has_a_preview_and_errors_stay_in_the_pages_words(page, tmp_pa
     expect(page.locator("#preview")).to_contain_text("a.csv: 2 rows")
     button(page, "Compare").click()
     expect(page.locator("#compare-status")).to_contain_text("Choose with the Text column box")
-    box(page, "Data").check()
+    pick(page, "Header row", "no header")
     expect(page.locator("#preview")).to_contain_text("a.csv: 3 rows")
     assert page.locator("#preview img").count() == 0
 
@@ -213,10 +231,6 @@ def test_a_pipeline_is_compared_and_taken_home(page, tmp_path, sample):
     box(page, "Learning curve").check()
     button(page, "Compare").click()
     expect(page.locator("#compare-result")).to_contain_text("MPD as the training set grows")
-    files, result = (
-        page.locator(one).bounding_box() for one in ("#report-files", "#compare-result")
-    )
-    assert files["y"] < result["y"]
     expect(page.locator("a[download='my-reviews-report.html']")).to_be_visible()
     button(page, "Get it, and your file normalized").click()
     for name in ("normalizer.json", "csv"):
@@ -230,24 +244,152 @@ def test_a_pipeline_is_compared_and_taken_home(page, tmp_path, sample):
     assert expected != sample[0]
 
 
-def test_on_a_phone_a_tap_shows_its_result(page):
-    page.set_viewport_size(PHONE)
+@pytest.mark.parametrize("example", ["Bangla example", "English example"])
+@pytest.mark.parametrize("screen", [PHONE, {"width": 1280, "height": 720}], ids=["phone", "laptop"])
+def test_a_click_on_an_example_ends_with_a_decision_on_screen(page, screen, example):
+    page.set_viewport_size(screen)
     page.get_by_role("tab", name="Compare").click()
-    expect(page.get_by_text("model-written")).to_be_visible()
+    button(page, example).click()
+    answer = page.locator("#compare-result h1")
+    expect(answer).to_have_text(re.compile("^(Use|Leave) "))
+    expect(answer).to_be_in_viewport(ratio=1)
+    assert answer.bounding_box()["y"] < page.locator("#report-files").bounding_box()["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
+    assert {"macro-F1", "control", "gate"} <= set(page.locator("dt").all_inner_texts())
+    expect(page.locator("#compare-result")).to_contain_text("ANLD is at most 0.2.")
+
+
+def test_language_and_corpus_change_by_mouse(page):
+    for language, tool in (("English", "porter"), ("Bangla", "bangla-light")):
+        pick(page, "Language", language)
+        expect(box(page, "Normalizer")).to_have_value(tool)
+    page.get_by_role("tab", name="Compare").click()
+    for label, choice, tool in (
+        ("Corpus", "banking77", "snowball"),
+        ("Corpus", "bangla_sentiment", "bangla-light"),
+        ("Corpus", "sample", "bangla-light"),
+        ("Language", "English", "snowball"),
+    ):
+        pick(page, label, choice)
+        expect(box(page, tool)).to_be_checked()
+        page.wait_for_timeout(500)
+
+
+def english_upload(page, path, rows=None):
+    if rows:
+        path.write_text(delimited(rows))
+    upload(page, path)
+    pick(page, "Language", "English")
+    expect(box(page, "snowball")).to_be_checked()
+    for name in (
+        page.get_by_role("checkbox", checked=True).locator("visible=true").element_handles()
+    ):
+        name.uncheck()
+    box(page, "porter").check()
+
+
+def test_the_run_reads_a_file_without_a_header_as_its_preview(page, tmp_path, sample):
+    rows = [(text, row % 3) for row, text in enumerate(sample[0][:60])]
+    english_upload(page, tmp_path / "a.csv", [rows[2], *rows[3:], ("", 1)])
+    expect(page.locator("#preview")).to_contain_text("a.csv: 59 rows")
+    expect(page.locator("#preview")).to_contain_text("1 row without text will be left out")
+    pick(page, "Kind of label", "numbers")
+    button(page, "Compare").click()
+    expect(page.locator("#compare-result")).to_contain_text("58 rows")
+    expect(page.locator("#compare-result")).to_contain_text("Regression: R²")
+
+
+def test_the_preview_has_the_chosen_header_and_columns(page, tmp_path, sample):
+    names = [*(f"c{number}" for number in range(10)), "text", "long", "asks"]
+    rows = [[*"x" * 10, text, int(len(text) > 50), int("?" in text)] for text in sample[0][:60]]
+    english_upload(page, tmp_path / "a.csv", [["Exported today"], names, *rows])
+    expect(page.locator("#preview thead")).to_contain_text("text (text)")
+    pick(page, "Header row", "row 3")
+    expect(page.locator("#preview")).to_contain_text("a.csv: 59 rows")
+    pick(page, "Header row", "row 2")
+    expect(page.locator("#preview")).to_contain_text("a.csv: 60 rows")
+    box(page, "Or 0/1 label columns").click()
+    for name in ("long", "asks"):
+        page.get_by_role("option", name=name, exact=True).click()
+    page.keyboard.press("Escape")
+    expect(page.locator("#preview thead")).to_contain_text("asks (label)")
+    button(page, "Compare").click()
+    expect(page.locator("#compare-result")).to_contain_text("2 labels (multi-label)")
+
+
+def test_a_workbook_opens_on_the_sheet_with_its_table(page, tmp_path):
+    rows = [("Kalam", "Dhoron"), *[("ছেলেরা বই পড়ে।", "ক")] * 5]
+    upload(page, save_book(tmp_path / "a.xlsx", Notes=[("Collected in March",)], Data=rows))
+    expect(box(page, "Sheet")).to_have_value("Data")
+
+
+def test_try_it_lists_every_change_and_takes_an_empty_last_line(page):
+    pick(page, "Language", "English")
+    expect(box(page, "Normalizer")).to_have_value("porter")
+    pick(page, "Normalizer", "your own output")
+    page.locator("textarea").first.fill("not good\nnot bad\nnot cheap\nthe")
+    page.get_by_label("Your normalizer's output").fill("not good\nbad\nnot cheap\n")
+    button(page, "Normalize and score").click()
+    expect(page.locator("#try-result")).to_contain_text("2 of 5 distinct words changed")
+    expect(page.locator("#try-result .ne-chips")).to_contain_text("not → erased")
+
+
+def test_what_no_longer_applies_goes(page, brake):
+    status, text = page.locator("#try-status"), page.locator("textarea").first
+    brake.hold(button(page, "Normalize and score"))
+    button(page, "Stop").click()
+    expect(status).to_contain_text("Stopped")
+    text.fill("")
+    expect(status).not_to_contain_text("Stopped")
+    button(page, "Normalize and score").click()
+    expect(status).to_contain_text("Type some text")
+    text.fill("বই")
+    expect(status).not_to_contain_text("Type some text")
+
+    page.get_by_role("tab", name="Compare").click()
     button(page, "English example").click()
-    expect(page.locator("#compare-status")).to_be_in_viewport()
-    expect(page.locator("#compare-result h1")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    button(page, "Get it, and your file normalized").click()
+    taken = page.locator("a[download$='.normalizer.json']")
+    expect(taken).to_be_visible()
+    expect(page.locator("#take-status")).to_contain_text("the corpus is not an upload")
+    pick(page, "Normalizer to take", "truncate:4")
+    expect(taken).to_be_hidden()
 
 
-def test_a_widget_shows_its_warnings(browser):
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.json", "a.conllu"])
+def test_a_broken_file_gets_no_raw_exception(page, tmp_path, name):
+    (tmp_path / name).write_text("PAR1 {not what its name says")
+    upload(page, tmp_path / name)
+    problem = page.locator("#preview .problem")
+    expect(problem).to_contain_text(name)
+    assert not re.search("Error|Exception|BadZip|Arrow", problem.inner_text())
+
+
+def test_typed_text_survives_a_short_network_cut(browser, space, brake):
+    page = browser.new_page()
+    page.goto(space.local_url)
+    expect(page.locator("#try-result")).to_contain_text("bangla-light on this text")
+    text = page.locator("textarea").first
+    text.fill("গাছগুলো")
+    page.context.set_offline(True)
+    button(page, "Normalize and score").click()
+    page.wait_for_timeout(3000)
+    page.context.set_offline(False)
+    page.wait_for_timeout(5000)
+    expect(text).to_have_value("গাছগুলো", timeout=1000)
+    button(page, "Normalize and score").click()
+    expect(page.locator("#try-result .ne-chips")).to_contain_text("গাছগুলো")
+    page.close()
+
+
+def test_a_widget_takes_an_empty_last_line_and_shows_its_warnings(blank_page):
     blocks = widget.build(ROOT / "metrics/retrieval/retrieval.py")
     serving.launch(blocks, prevent_thread_lock=True, quiet=True)
     try:
-        page = browser.new_page()
-        page.goto(blocks.local_url)
-        button(page, "Compute").click()
-        expect(page.locator("#notices")).to_contain_text("too few to trust")
+        blank_page.goto(blocks.local_url)
+        blank_page.locator("textarea").nth(1).fill("cat\na cat\nprice\n")
+        button(blank_page, "Compute").click()
+        expect(blank_page.locator("#notices")).to_contain_text("too few to trust")
     finally:
         blocks.close()
 

@@ -172,7 +172,8 @@ def test_a_study_outlives_a_failure_and_reopens(several, tmp_path):
     for format in ("table", "html", "markdown", "latex", "csv"):
         assert "porter" in several.render(format)
     assert "<script" not in several.render("html")
-    verdicts = [report.results["a&b]"]["verdict"] for report in list(several.reports.values())[1:]]
+    results = [report.results["a&b]"] for report in list(several.reports.values())[1:]]
+    verdicts = [result.get("gold_verdict", result["verdict"]) for result in results]
     counts = [
         str(verdicts.count(word)) for word in ("helpful", "neutral", "harmful", "inconclusive")
     ]

@@ -14,7 +14,7 @@ Roles = Mapping[Role, Column]
 _LAST_ROUND = (None, Drawback.GAINS_LESS)  # the chosen tool has no drawback
 _UNSEEN = {
     Blind.SPELLING: "Not measurable with this tokenizer: under {names}, only case, punctuation or "
-    "Unicode spelling changes, which this tokenizer does not see. Use the tokenizer exact.",
+    "Unicode spelling changes, and words are compared without those.",
     Blind.WORD_ORDER: "Not measurable with this model: under {names}, each row has the same words "
     "in another order, and the model does not see their order.",
     Blind.AT_CHANCE: "The model learned nothing: the predictions are no better than chance on "

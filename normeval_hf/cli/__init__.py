@@ -1,5 +1,7 @@
 """The `normeval-hf` command."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -27,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """0 on success, 1 if only a part failed, 2 for bad input, 3 from --fail-on, 130 if stopped."""
     typed = sys.argv[1:] if argv is None else argv
     arguments = vars(parser(typed).parse_args(typed))
+    if argv is None:  # the process is ours
+        _collect_less()
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):
@@ -50,6 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _stop(f"{cause(error)}{place}.", 2)
     except MemoryError:
         return _stop("Out of memory. Try --max-rows, or fewer --workers.", 2)
+
+
+def _collect_less() -> None:
+    """torch and its like make millions of lasting objects, which each collection would walk."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

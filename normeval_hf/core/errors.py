@@ -58,6 +58,11 @@ def cause(error: BaseException) -> str:
     return line if isinstance(error, InputError) else f"{type(error).__name__}: {line[:300]}"
 
 
+def detail(error: BaseException) -> Remedy:
+    """A library's own words, for programmers. The Space has no such option, and leaves them out."""
+    return Remedy(f"The cause was: {cause(error)}.", "detail")
+
+
 def check_cache(error: BaseException) -> None:
     """Raise the remedy if this error means that a cache cannot be written."""
     if isinstance(error, OSError) and error.errno in _UNWRITABLE:

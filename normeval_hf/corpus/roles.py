@@ -86,6 +86,8 @@ def find_roles(
     finds_lemmas = "lemma" not in columns and reading.lemma_column is not False
     if finds_lemmas and (lemmas := _lemma_column(table, columns.values())):
         columns["lemma"] = lemmas
+        if _is_numbered(table) and "1" not in columns.values():
+            columns.setdefault("text", "1")
     tags = first_called(table, TAG_NAMES) if "lemma" in columns else None
     if tags and tags not in columns.values() and _first_texts(table, tags):
         columns["tags"] = tags

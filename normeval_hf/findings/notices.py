@@ -104,10 +104,10 @@ def _about_corpus(panel: Panel) -> Iterator[str]:
 
 def _about_samples(panel: Panel, run: Run) -> Iterator[str]:
     sampled = []
-    for name in panel.metrics:
-        record = run.record(name)
-        if isinstance(record, Embedding | Training | Prediction) and record.sampling.drawn:
-            sampled.append(name.upper())
+    for name in panel.asked:
+        for record in map(run.record, (name, *panel.metrics[name].uses)):
+            if isinstance(record, Embedding | Training | Prediction) and record.sampling.drawn:
+                sampled.append(name.upper())
     if sampled and (rows := panel.options.max_rows):
         yield f"For {joined(sampled)}, a sample of {counted(rows, 'row')} was drawn."
 

@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 import pooch
 
 from normeval_hf import __version__
-from normeval_hf.core.errors import InputError, cause, check_cache
+from normeval_hf.core.errors import InputError, check_cache, detail
 from normeval_hf.core.messages import Remedy
 from normeval_hf.core.names import fingerprint
 
@@ -57,7 +57,8 @@ def fetch(remote: Remote, cache: Path) -> Path:
     except (OSError, ValueError, LookupError, TypeError) as error:
         check_cache(error)
         raise InputError(
-            f"Could not download {remote.name} ({cause(error)}).",
+            f"Could not download {remote.name}.",
+            detail(error),
             Remedy(
                 f"Fetch it by hand from {remote.url}, save it as FOLDER/{remote.name}, and give "
                 "{option}.",

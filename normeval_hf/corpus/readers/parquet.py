@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import InputError, detail
 from normeval_hf.corpus.readers.table_file import (
     BLOCK_CHARACTERS,
     Block,
@@ -43,7 +43,7 @@ class Parquet(TableFile):
         try:
             yield
         except (pa.ArrowException, OSError, UnicodeError) as error:
-            raise InputError(f"Cannot read {self.path} as Parquet: {cause(error)}.") from error
+            raise InputError(f"Cannot read {self.path} as Parquet.", detail(error)) from error
 
     def _opened(self, int96_unit: str | None) -> Any:
         return parquet.ParquetFile(self.path, coerce_int96_timestamp_unit=int96_unit)
@@ -87,8 +87,9 @@ class Parquet(TableFile):
                     writer.write_table(pa.Table.from_arrays(columns, schema=self._schema))
         except pa.ArrowException as error:
             raise WouldLose(
-                f"{self.path} cannot be written back as it is ({cause(error)}). Save its text as "
-                "a column of strings, in a file without the column that is named there."
+                f"{self.path} has a column that cannot be written back. Save its text as a column "
+                "of strings, in a file without that column.",
+                detail(error),
             ) from error
 
     def holds_text(self, block: Block, column: str) -> Any:

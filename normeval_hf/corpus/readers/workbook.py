@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import InputError, detail
 from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus.headings import key, known_names
 from normeval_hf.corpus.labels import label_name
@@ -117,7 +117,7 @@ def _reading(path: Path) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"Cannot read {path} as an .xlsx workbook: {cause(error)}.") from error
+        raise InputError(f"Cannot read {path} as an .xlsx workbook.", detail(error)) from error
 
 
 def _opened(path: Path) -> Any:

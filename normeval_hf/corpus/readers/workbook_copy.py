@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS, WORKSHEET_TYPE, XML_NS
 from rapidfuzz.distance import Levenshtein
 
-from normeval_hf.core.errors import InputError, cause
+from normeval_hf.core.errors import InputError, detail
 from normeval_hf.corpus.readers.table_file import WouldLose
 
 Place = tuple[int, int]  # a row and a column, counted from 1
@@ -36,7 +36,7 @@ def write_copy(source: Path, sheet_part: str, texts: dict[Place, str], output: B
                 for name in archive.namelist():
                     copy.writestr(name, edited.get(name) or archive.read(name))
         except (etree.XMLSyntaxError, zipfile.BadZipFile, KeyError) as error:
-            raise InputError(f"A part of {source} is damaged ({cause(error)}).") from error
+            raise InputError(f"A part of {source} is damaged.", detail(error)) from error
     return has_formulas
 
 

@@ -43,16 +43,20 @@ def _framed(body: str, title: str, page: bool, **values: object) -> str:
     return template.render(values, body=body, title=title)
 
 
-def render_change(data: Summary, details: Details, examples: list[Example]) -> str:
-    """A few lines under one normalizer: their scores, and what became of each word."""
-    ((name, table),) = details.words.items()
-    changes = [
-        (word, form) for word, form in zip(table.word, table.form, strict=True) if word != form
-    ]
-    text = " ".join(example.original for example in examples).lower()
-    changes.sort(key=lambda change: text.find(change[0]))
+def render_in_two(data: Summary, details: Details) -> list[str]:
+    """The answer and the rest, as fragments, so that the Space can put its downloads between."""
+    bodies = "answer.jinja", "evidence.jinja"
+    return [_framed(body, "", False, data=data, details=details) for body in bodies]
+
+
+def render_change(
+    data: Summary, details: Details, examples: list[Example], changes: list[tuple[str, str]]
+) -> str:
+    """A few lines under one normalizer: their scores, and each word with each of its forms."""
+    ((name, findings),) = details.findings.items()
     lines = [Finding([], None, "", example) for example in examples]
-    values = {"findings": details.findings[name], "lines": lines, "changes": changes}
+    changed = len({word for words, _ in changes for word in words.split()})
+    values = {"findings": findings, "lines": lines, "changes": changes, "changed": changed}
     return _framed("change.jinja", "", False, data=data, name=name, **values)
 
 
