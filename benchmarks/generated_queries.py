@@ -1,6 +1,5 @@
 """What the advice from generated queries gains on a corpus's real queries, which it never saw."""
 
-import argparse
 import json
 from statistics import correlation, mean
 
@@ -38,20 +37,17 @@ def gains(report):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[42, 1, 2])
-    seeds = parser.parse_args().seeds
-    print("| corpus | advice with the first seed | its real gain | hindsight |\n|:--|:--|--:|--:|")
+    print("| corpus | advice | its real gain | hindsight |\n|:--|:--|--:|--:|")
     gained, possible, pairs = [], [], []
     for name, language in CORPORA:
         with_queries, passages = judged(name, language)
         how = {"language": language, "metrics": "anld,retrieval"}
         real = gains(normeval_hf.compare(**with_queries, **how))
-        reports = [normeval_hf.compare(passages, **how, seed=seed) for seed in seeds]
-        gained.append(mean(real.get(report.recommendation["normalizer"], 0) for report in reports))
+        report = normeval_hf.compare(passages, **how)
+        gained.append(real.get(report.recommendation["normalizer"], 0))
         possible.append(max(0, *real.values()))
-        pairs += [(gain, real[tool]) for report in reports for tool, gain in gains(report).items()]
-        advice = decision(reports[0].summary).removesuffix(" (likely)")
+        pairs += [(gain, real[tool]) for tool, gain in gains(report).items()]
+        advice = decision(report.summary).removesuffix(" (likely)")
         print(f"| {name} ({language}) | {advice} | {gained[-1]:+.3f} | {possible[-1]:+.3f} |")
     print(f"| mean | | {mean(gained):+.3f} | {mean(possible):+.3f} |")
     generated, real = zip(*pairs, strict=True)

@@ -1,14 +1,17 @@
-"""Check the keyword_marker and stemmer_override files against an OpenSearch that you have started.
+"""Against an OpenSearch that you have started: check our word files, and score its Bangla stemmer.
 
 It writes two files into the server's config folder, from which alone the server reads them.
 """
 
 import argparse
 import json
+import os
+import runpy
 from pathlib import Path
 from urllib.request import Request, urlopen
 
 import texts
+from suspicious import texts_and_lemmas
 
 import normeval_hf
 from normeval_hf.text.words import WORD, Tokenizer
@@ -77,6 +80,55 @@ def agrees(server, config, name, language):
     return not any(mismatches.values())
 
 
+def lucene_bengali(server):
+    """The whole analyzer, with its stop words, and its stemmer alone."""
+
+    def analyze(text, **how):
+        body = json.dumps({"text": text, **how}).encode()
+        request = Request(f"{server}/_analyze", body, {"Content-Type": "application/json"})
+        return " ".join(entry["token"] for entry in json.load(urlopen(request))["tokens"])
+
+    stemmer = {"type": "stemmer", "language": "bengali"}
+    filters = [
+        "lowercase",
+        "decimal_digit",
+        "indic_normalization",
+        "bengali_normalization",
+        stemmer,
+    ]
+    return {
+        "Lucene's `bengali` analyzer": lambda document: analyze(document, analyzer="bengali"),
+        "the same without stop words": lambda document: analyze(
+            document, tokenizer="standard", filter=filters
+        ),
+    }
+
+
+def score_bangla(server):
+    os.environ["OPENSEARCH_URL"] = server
+    example = Path(__file__).parents[1] / "examples" / "search_opensearch.py"
+    search = runpy.run_path(str(example))["search"]
+    tools = lucene_bengali(server) | {
+        name: name for name in ("bangla-light", "stopwords+bangla-light")
+    }
+    rows, lemmas = texts_and_lemmas("bangla_lemmas", "bn")
+
+    def scores(corpus, metric, **options):
+        return normeval_hf.compare(corpus, tools, language="bn", metrics=metric, **options).results
+
+    searched = scores(texts.corpus("tydiqa_goldp", "bn"), "retrieval", retriever=search)
+    classified = scores(texts.corpus("sib200", "bn"), "mpd", representation="tfidf")
+    gold = scores(rows, "paice", lemmas=lemmas)
+    first = next(iter(tools))
+    print("| normalizer | tydiqa_goldp, nDCG@10 | sib200, macro-F1 | bangla_lemmas, pairwise F1 |")
+    print("|:--|--:|--:|--:|")
+    unchanged = searched[first]["retrieval_original"], classified[first]["mpd_original"], 0
+    print("| unchanged text |", *(f"{score:.3f} |" for score in unchanged))
+    for name in tools:
+        row = searched[name]["retrieval_normalized"], classified[name]["mpd_normalized"]
+        print(f"| {name} |", *(f"{score:.3f} |" for score in (*row, gold[name]["paice_f1"])))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("server", help="such as http://127.0.0.1:9200")
@@ -84,4 +136,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     english = agrees(arguments.server, arguments.config, "banking77", "en")
     bangla = agrees(arguments.server, arguments.config, "bangla_sentiment", "bn")
+    score_bangla(arguments.server)
     raise SystemExit(not (english and bangla))

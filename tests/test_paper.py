@@ -303,7 +303,7 @@ def test_the_main_table_has_absolute_scores_with_the_unchanged_text(with_gold, t
     methods = (tmp_path / "methods.tex").read_text()
     assert methods.count("Words were compared") == 1
     used = [table_rows(tmp_path / f"table-{name}.tex")[0][2:] for name in ("text", "gold")]
-    assert all(rf"\textbf{{{term}}}:" in methods for term in ["macro-F1", *used[0], *used[1]])
+    assert all(rf"\textbf{{{term}.}}" in methods for term in ["macro-F1", *used[0], *used[1]])
     assert ["snowball", "--", "--", "--", "baseline"] in table_rows(tmp_path / "table-1-scores.tex")
     assert "0.0$" not in "".join(path.read_text() for path in tmp_path.glob("table-*.tex"))
     axes = [re.findall("xlabel={(.*)}", path.read_text()) for path in tmp_path.glob("*forest*.tex")]

@@ -180,20 +180,20 @@ def test_the_advice_holds_for_what_each_classifier_read(run):
 def test_the_methods_name_the_measure_and_each_kind_of_comparison(run):
     how = {"folds": 2, "repeats": 1, "language": "en"}
     _, plain = run(**how, scoring="accuracy")
-    assert "change in accuracy against the original text" in plain
+    assert "accuracy." in plain
+    assert "tested against the unchanged text" in plain
     assert "without each step" not in plain
     assert "without each step" in run("stopwords+porter", **how, ablate=True)[1]
 
 
-def test_gold_lemmas_alone_give_no_changes_against_the_original(tmp_path):
+def test_gold_lemmas_alone_name_their_own_test(tmp_path):
     texts = [f"cats{n} ran dogs{n} cat{n}" for n in range(30)]
     lemmas = [f"cat{n} run dog{n} cat{n}" for n in range(30)]
     report = compare(texts, ["porter", "truncate:3"], lemmas=lemmas, metrics="paice")
     report.save_paper(tmp_path)
     methods = (tmp_path / "methods.tex").read_text("utf-8")
     assert "jackknife values" in methods
-    assert "the original text" not in methods
-    assert "controls" not in methods
+    assert "cross-validation" not in methods
 
 
 @pytest.mark.parametrize(("first_test_group", "shared"), [(8, 4), (10, 0)])

@@ -27,6 +27,7 @@ MOST_CHARACTERS = 3_000_000
 MOST_QUERIES = 2000
 LEAST_QUERIES = 20
 LEAST_WORDS = 5  # in a query, and in the rest of its row
+QUERY_WORDS = 10  # as in a real question; a long sentence finds its row whatever its endings
 LEAST_SHARE = 0.25  # of the rows must give a query, or the queries would not stand for the corpus
 _SENTENCE_END = re.compile(r"""[.!?؟۔…]["'”’)]*\s+|[।॥。！？]\s*|৷\s+|\n\s*\n""")
 
@@ -52,7 +53,7 @@ class GeneratedQueries:
         self._tokenizer = source.lexicon.tokenizer
         rows, uses = _without_copies(_sampled(source))
         self._rows = rows
-        self._query_spans = _query_spans(rows, uses, source.options.seed)
+        self._query_spans = _query_spans(rows, uses)
         passages, queries = _cut([row.text for row in rows], self._query_spans)
         relevant = [Judgments({place: 1.0}) for place in self._query_spans]
         corpus = Corpus(passages, queries=queries, relevant=relevant)
@@ -112,14 +113,13 @@ def _without_copies(rows: list[_Row]) -> tuple[list[_Row], Counter[Shingle]]:
     return kept, uses
 
 
-def _query_spans(rows: list[_Row], uses: Counter[Shingle], seed: int) -> dict[int, Span]:
+def _query_spans(rows: list[_Row], uses: Counter[Shingle]) -> dict[int, Span]:
     """By the row's place. A sentence that mostly stands elsewhere too would only find itself."""
 
     def is_repeated(sentence: _Sentence) -> bool:
         shingles = _shingles(sentence.words)
         return sum(uses[shingle] > 1 for shingle in shingles) > len(shingles) / 2
 
-    random = np.random.default_rng(seed)
     long_rows = 0
     spans = {}
     for place, row in enumerate(rows):
@@ -127,7 +127,7 @@ def _query_spans(rows: list[_Row], uses: Counter[Shingle], seed: int) -> dict[in
         fitting = [part for part in row.sentences if LEAST_WORDS <= len(part.words) <= most_words]
         long_rows += bool(fitting)
         if usable := [sentence for sentence in fitting if not is_repeated(sentence)]:
-            spans[place] = usable[random.integers(len(usable))].span
+            spans[place] = min(usable, key=lambda part: abs(len(part.words) - QUERY_WORDS)).span
     if long_rows < LEAST_SHARE * len(rows):
         raise NotApplicable(
             "The rows are too short to make queries from, so bring labels, queries, or rows of "

@@ -29,6 +29,11 @@ class _Merge(NamedTuple):
     uses: int
 
     @property
+    def is_rewritten(self) -> bool:
+        """And not only cut short."""
+        return not (self.head.startswith(self.form) and self.word.startswith(self.form))
+
+    @property
     def suspicion(self) -> float:
         # The shortest words are pronouns and the like, whose lemmas are a matter of taste.
         length = min(len(self.head), len(self.word), 4)
@@ -38,13 +43,20 @@ class _Merge(NamedTuple):
 
 def suspicious(pair: Pair, groups: Groups, unrelated: Callable[[str, str], bool]) -> Listing:
     """Each word is set against the most frequent one of its group; a group is listed once."""
-    unexplained = (merge for merge in _merges(pair, groups) if unrelated(merge.head, merge.word))
+    language = pair.forms.lexicon.tokenizer.language
+
+    def is_unexplained(merge: _Merge) -> bool:
+        # A tool that rewrites one word as the other has looked it up, so less evidence will do.
+        is_looked_up = merge.is_rewritten and language.share_root(merge.head, merge.word)
+        return not is_looked_up and unrelated(merge.head, merge.word)
+
+    unexplained = (merge for merge in _merges(pair, groups) if is_unexplained(merge))
     ranked = sorted(islice(unexplained, _MOST_UNEXPLAINED), key=lambda merge: -merge.suspicion)
     entries: dict[str, Entry] = {}
     for merge in ranked:
         note = f"{merge.head_uses:,} and {merge.uses:,} times"
         entries.setdefault(merge.form, Entry([merge.head, merge.word], merge.form, note))
-    if pair.forms.lexicon.tokenizer.language.knows_endings:
+    if language.knows_endings:
         method = "Merged words that no regular inflection explains"
     else:
         method = "Merged words that both go on well past a shared beginning"

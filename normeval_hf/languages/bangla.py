@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Container
 
-from normeval_hf.languages.bangla_derivation import is_made_from
+from normeval_hf.languages.bangla_derivation import is_made_from, share_root
 from normeval_hf.languages.bangla_stems import known_stem, possible_bases
 from normeval_hf.languages.bangla_verbs import NEGATING_ENDINGS, negated_verb
 from normeval_hf.languages.bangla_words import NEGATORS
@@ -41,6 +41,9 @@ class Bangla(Language):
 
     def is_made_from(self, word: str, base: str) -> bool:
         return is_made_from(word, base)
+
+    def share_root(self, first: str, second: str) -> bool:
+        return share_root(first, second)
 
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
         """A real genitive or locative takes no second case."""

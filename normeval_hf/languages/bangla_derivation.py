@@ -22,6 +22,14 @@ def is_made_from(word: str, base: str) -> bool:
     return any(_starts_like(word.removeprefix(prefix), base) for prefix in _PREFIXES)
 
 
+def share_root(first: str, second: str) -> bool:
+    """They start with the same letter and the same two consonants, as রাগ and রেগে do."""
+    if stem(first).endswith(_NEGATING_SUFFIXES) or stem(second).endswith(_NEGATING_SUFFIXES):
+        return False
+    root = _consonants(first)[:2]
+    return len(root) == 2 and first[0] == second[0] and _consonants(second).startswith(root)
+
+
 def _starts_like(word: str, base: str) -> bool:
     consonants = _consonants(base)
     if len(consonants) < _TELLING_CONSONANTS:

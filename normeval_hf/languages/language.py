@@ -32,6 +32,10 @@ class Language:
         """Whether it looks like a derivative or a compound of the base."""
         return False
 
+    def share_root(self, first: str, second: str) -> bool:
+        """Whether they may have one root. This is weak evidence, and not enough by itself."""
+        return False
+
     def stands_alone(self, word: str, vocabulary: Container[str]) -> bool:
         """Whether it only looks inflected: the corpus has it with a further ending."""
         return False

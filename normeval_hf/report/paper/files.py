@@ -16,6 +16,10 @@ from normeval_hf.report.render.svg import svg
 from normeval_hf.text.scripts import NAMES
 
 Files = Iterator[tuple[str, str]]
+_GOLD_CAPTION = (
+    "Scores against gold lemmas. Only pairwise F1 and accuracy are tested. Where nothing is "
+    "changed, precision counts as 1."
+)
 
 
 def paper(reports: main_tables.Reports, is_study: bool) -> dict[str, str]:
@@ -26,8 +30,12 @@ def paper(reports: main_tables.Reports, is_study: bool) -> dict[str, str]:
         main_part["table-main.tex"] = latex.main_table(study)
     for key, grid, caption in (
         ("text", text, "What each normalizer does to the text."),
-        ("gold", gold, "Scores against gold lemmas. Only pairwise F1 and accuracy are tested."),
-        ("errors", main_tables.example_errors(reports), "Example errors, found automatically."),
+        ("gold", gold, _GOLD_CAPTION),
+        (
+            "errors",
+            main_tables.example_errors(reports),
+            "Example errors. They were found automatically.",
+        ),
     ):
         if grid.rows:
             main_part[f"table-{key}.tex"] = latex.table(grid, caption, f"tab:{key}")
@@ -152,7 +160,8 @@ def _font_setup(source: str) -> list[str]:
     ]
     if not scripts:
         return [r"\ifdefined\directlua\else\usepackage[T1]{fontenc}\fi"]
-    fonts = ", ".join(f'"{_font(code)}:mode=harf;"' for code in scripts)
+    # Without its script, a fallback font would not join letters or move vowel signs.
+    fonts = ", ".join(f'"{_font(code)}:mode=harf;script={code.lower()};"' for code in scripts)
     return [
         r"\usepackage{fontspec}",
         rf'\directlua{{luaotfload.add_fallback("names", {{{fonts}}})}}',

@@ -14,9 +14,9 @@ Reports = dict[str, tuple[Summary, Details]]
 _ERRORS = {
     "negation": "negation is lost",
     "protected": "a protected word is lost",
-    "overstemmed": "gold lemmas differ",
-    "costly": "labels differ",
-    "suspicious": "words look unrelated",
+    "suspicious": "the words look unrelated",
+    "overstemmed": "their gold lemmas differ",
+    "costly": "the words point to different labels",
     "erased": "a word is erased",
 }
 _ERRORS_SHOWN = 3  # for each normalizer
@@ -73,7 +73,10 @@ def _stacked(
         part = tables.column_table(data, "", list(by_key.values()))
         terms |= glossary.meanings(data, part.headings)
         opening = corpus
-        for place, name in enumerate(data.results):
+        unchanged_first = sorted(
+            enumerate(data.results), key=lambda row: row[1] != data.layout.unchanged
+        )
+        for place, name in unchanged_first:
             label, *cells = part.rows[place]
             if name == data.layout.unchanged:
                 if not with_unchanged:
@@ -90,26 +93,34 @@ def _stacked(
 
 
 def example_errors(reports: Reports) -> Grid:
+    """One of each kind for a normalizer, and no words twice."""
     rows = []
+    shown: set[str] = set()
     study = {corpus: data for corpus, (data, _) in reports.items()}
     for name, result in study_tables.normalizers(study).items():
-        firsts = (next(_errors(reports, name, key), None) for key in _ERRORS)
-        examples = [] if result.control else list(filter(None, firsts))[:_ERRORS_SHOWN]
-        for place, example in enumerate(examples):
-            rows.append(["" if place else name, *example])
-    return Grid("", ["normalizer", "change", "why it is wrong", "corpus"], rows, names=4)
+        examples: list[list[str]] = []
+        for key in () if result.control else _ERRORS:
+            found = _findings(reports, name, key)
+            new = (item for item in found if shown.isdisjoint(item[0].words) and _change(item[0]))
+            entry, corpus = next(new, (None, ""))
+            if entry and len(examples) < _ERRORS_SHOWN:
+                shown.update(entry.words)
+                examples.append(["" if examples else name, _change(entry), _ERRORS[key], corpus])
+        rows += examples
+    return Grid("", ["normalizer", "change", "what is wrong", "corpus"], rows, names=4)
 
 
-def _errors(reports: Reports, name: str, key: str) -> Iterator[list[str]]:
+def _findings(reports: Reports, name: str, key: str) -> Iterator[tuple[Finding, str]]:
+    """Each with its corpus."""
     for corpus, (_, details) in reports.items():
         listing = details.findings[name].lists.get(key) if name in details.findings else None
         for entry in listing.entries if listing else ():
-            if change := _change(entry):
-                yield [change, _ERRORS[key], corpus]
+            yield entry, corpus
 
 
-def _change(entry: Finding) -> str | None:
+def _change(entry: Finding) -> str:
+    """Empty if it cannot be printed."""
     words = entry.words[:_WORDS_SHOWN]
     if entry.form is None or not all(map(_is_printable, [*words, entry.form])):
-        return None
+        return ""
     return f"{', '.join(words)} → {entry.form or '(erased)'}"

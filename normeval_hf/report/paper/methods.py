@@ -74,7 +74,7 @@ def _definitions(study: dict[str, Summary], terms: dict[str, str]) -> Iterator[s
     yield from _measures(list(dict.fromkeys(measures)))
     of_tasks = (item for data in study.values() for item in glossary.of_task(data).items())
     for term, meaning in dict.fromkeys([*of_tasks, *terms.items()]):
-        yield rf"\textbf{{{escape(term)}}}: {escape(meaning[0].lower() + meaning[1:])}"
+        yield rf"\textbf{{{escape(term)}.}} {escape(meaning)}"
 
 
 def _methods(data: Summary) -> Iterator[str]:
@@ -161,20 +161,22 @@ def _embedding(record: records.Embedding) -> str:
 def _classifier(classifier: records.Classifier) -> str:
     if classifier.fine_tuning:
         return escape(classifier.fine_tuning.model)
-    name = _CLASSIFIERS.get(classifier.built_in or "") or escape(classifier.spec)
-    return f"{name} (tolerance {classifier.tolerance:g})" if classifier.tolerance else name
+    return _CLASSIFIERS.get(classifier.built_in or "") or escape(classifier.spec)
 
 
 def _training(record: records.Training, data: Summary) -> Iterator[str]:
     yield from _models(record)
+    for classifier in record.classifiers:
+        if classifier.tolerance:
+            yield f"The SVM stopped at a tolerance of {classifier.tolerance:g}."
     if record.task in _TASKS and record.folds:
         yield _TASKS[record.task]
     counted_in_mean = [classifier for classifier in record.classifiers if classifier.counts]
     if len(counted_in_mean) < len(record.classifiers):
         names = joined(map(_classifier, counted_in_mean))
-        yield f"The change is that of {names} alone, as the other classifier scored far lower."
+        yield f"Scores are those of {names} alone, as the other classifier scored far lower."
     elif len(record.classifiers) > 1:
-        yield "The change is the mean over these classifiers."
+        yield "Scores are the mean over these models."
     if drawn := record.sampling.drawn:
         rows = "labelled rows" if record.folds else "training rows"
         yield f"We used a random sample of {drawn:,} {rows}."
@@ -185,10 +187,11 @@ def _training(record: records.Training, data: Summary) -> Iterator[str]:
     else:
         together = [_GROUPS[grouping] for grouping in folds.kept_together]
         yield (
-            rf"We ran {folds.repeats}$\times${folds.folds}-fold stratified cross-validation "
-            f"(seed {record.sampling.seed})"
+            f"We ran {folds.folds}-fold stratified cross-validation (seed {record.sampling.seed})"
             + (f", keeping {joined(together)} in one fold." if together else ".")
         )
+        if folds.repeats > 1:
+            yield f"The folds were drawn {folds.repeats} times."
     if learners := data.methods.learners:
         yield f"Here {escape(joined(learners))} learned from each model's training rows alone."
 
