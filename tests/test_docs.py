@@ -1,8 +1,12 @@
 """Every `>>>` in the README, the docs and the cards runs, and every link leads somewhere."""
 
 import doctest
+import os
 import re
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import evaluate
 import pytest
@@ -18,11 +22,28 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[a-z]*/
 PAGES = [page for page in PAGES if "build" not in page.relative_to(ROOT).parts]
 
 
+def run_commands(text):
+    """Each command after a $ must print what the page shows, where … stands for any lines."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", text, re.MULTILINE):
+        done = subprocess.run(
+            line, shell=True, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        printed = " ".join((done.stdout + done.stderr).split())
+        for part in shown.split("…"):
+            assert " ".join(part.split()) in printed
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_page(page, tmp_path, monkeypatch):
     text = page.read_text("utf-8")
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", text):
+        linked = (page.parent / target).read_text("utf-8") if target else text
+        headings = re.findall("^#+ (.*)", linked.lower(), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", name).replace(" ", "-") for name in headings]
     for line in re.findall(
         r"^(?:\$ )?normeval-hf ((?:.*\\\n)*.*)", text.partition("```")[2], re.MULTILINE
     ):
@@ -30,6 +51,8 @@ def test_page(page, tmp_path, monkeypatch):
             parser().parse_args(shlex.split(line.replace("\\\n", " "), comments=True))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "metrics").symlink_to(ROOT / "metrics")
+    if page.name == "tutorial.md":
+        run_commands(text)
     examples = doctest.DocTestParser().get_doctest(
         text.replace("```", ""), {}, page.name, str(page), 0
     )

@@ -12,16 +12,17 @@ from normeval_hf import __version__
 from normeval_hf.core.options import Options, comma_separated
 
 _READING = {
-    "--text-column": "name or number of the column of the texts (default: the obvious one)",
-    "--label-column": "column of the labels, several 0/1 columns as a,b,c, or none "
-    "(default: the obvious one)",
-    "--group-column": "rows with the same value stay in one fold",
-    "--lemma-column": "column of gold lemmas, for Paice's indices",
-    "--sheet": "sheet of a workbook",
-    "--encoding": "of a text file, such as cp1252 (default: UTF-8, or its byte-order mark)",
-    "--split": "split of a dataset or folder",
-    "--config": "configuration of a Hub dataset",
-    "--data-dir": "folder with a named corpus's original files, instead of downloading them",
+    "--text-column": "the name or number of the column with the texts (default: found)",
+    "--label-column": "the column with the labels, several 0/1 columns as a,b,c, or none "
+    "(default: found)",
+    "--group-column": "rows with the same value in this column stay in one fold",
+    "--lemma-column": "the column with the gold lemmas (default: found)",
+    "--sheet": "the sheet to read in a workbook",
+    "--encoding": "the encoding of a text file, such as cp1252 (default: UTF-8, or what its "
+    "byte-order mark says)",
+    "--split": "the split to read in a dataset or a folder",
+    "--config": "the configuration of a Hub dataset",
+    "--data-dir": "read a named corpus's original files from this folder, and download nothing",
 }
 
 
@@ -64,8 +65,8 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
         "corpora",
         nargs="+",
         metavar="CORPUS",
-        help="a name from `list`, a file, a folder, a Hub id, or - for standard input; "
-        "several, or a .toml file, make a study",
+        help="a file, a folder, a Hub id, a name from `normeval-hf list`, or - for standard input. "
+        "For a study, give several, or a .toml file",
     )
     compare.add_argument(
         "-n",
@@ -73,7 +74,8 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
         dest="normalizers",
         action="append",
         metavar="[NAME=]STEP[+STEP]",
-        help="from `list`; repeat for several (default: all installed for the language)",
+        help="a normalizer from `normeval-hf list`. Repeat -n for several "
+        "(default: all that are installed for the language)",
     )
     compare.add_argument(
         "--fail-on",
@@ -83,7 +85,7 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
     )
     _add_output(compare)
     _add_reading(compare.add_argument_group("what to read"), *_READING)
-    _add_options(compare.add_argument_group("options"))
+    _add_options(compare.add_argument_group("how to score", "Commas separate a LIST."))
 
     apply = _command(commands, "apply:apply", "normalize the text column of a file")
     apply.add_argument("normalizer", help="a saved normalizer (.json), or steps from `list`")
@@ -93,10 +95,12 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
         "--output",
         type=Path,
         required=True,
-        help="in the same format as FILE; for a workbook it can also be a .csv file",
+        help="the file to write, in the format of FILE. For a workbook it can be a .csv file",
     )
-    apply.add_argument("--language", help="for steps that are named here")
-    apply.add_argument("--tokenizer", help="likewise: words, exact or whitespace")
+    apply.add_argument("--language", help="the language, if you name steps and not a saved file")
+    apply.add_argument(
+        "--tokenizer", help="the tokenizer of such steps: words, exact or whitespace"
+    )
     apply.add_argument(
         "--allow-code", action="store_true", help="let a saved normalizer run its python: steps"
     )
@@ -109,18 +113,24 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
     _add_output(show)
     view = show.add_mutually_exclusive_group()
     view.add_argument(
-        "--diff", nargs=2, metavar=("A", "B"), help="groups that one merges and the other splits"
+        "--diff", nargs=2, metavar=("A", "B"), help="show the words that only one of the two merges"
     )
     view.add_argument(
-        "--table", metavar="NAME", help="a normalizer's word-to-form table; -o saves it"
+        "--table", metavar="NAME", help="show each word with its form; -o saves the table"
     )
-    view.add_argument("--normalizer", metavar="NAME", help="a fitted normalizer; -o saves it")
-    view.add_argument("--keywords", metavar="NAME", help="its keep list, for keyword_marker")
-    show.add_argument("--corpus", metavar="NAME", help="one report of a study")
+    view.add_argument("--normalizer", metavar="NAME", help="show a fitted normalizer; -o saves it")
+    view.add_argument(
+        "--keywords",
+        metavar="NAME",
+        help="show its kept words, for a keyword_marker; -o saves them",
+    )
+    show.add_argument("--corpus", metavar="NAME", help="show only this report of a study")
 
     cache = _command(commands, "cache:cache", "show or clear the cache of costly results")
     cache.add_argument("action", nargs="?", choices=("info", "clear"), default="info")
-    cache.add_argument("--cache", dest="folder", metavar="DIR", help="if not the default one")
+    cache.add_argument(
+        "--cache", dest="folder", metavar="DIR", help="the cache's folder, if it is not the default"
+    )
 
     app = _command(commands, "app:app", "serve the Gradio app on this machine")
     app.add_argument("--port", type=int, help="default: the first free one from 7860")
@@ -146,7 +156,9 @@ def parser(typed: Sequence[str] = ()) -> ArgumentParser:
         action.add_argument(
             "--widgets", action="store_true", help="make the metrics' Spaces run; needs a paid plan"
         )
-    publish.add_argument("--demo", action="store_true", help="the app too; needs a paid plan")
+    publish.add_argument(
+        "--demo", action="store_true", help="publish the app too; this needs a paid plan"
+    )
     return top
 
 
@@ -189,7 +201,9 @@ def _add_output(command: ArgumentParser) -> None:
         "--paper", type=Path, metavar="DIR", help="write LaTeX tables, figures and methods there"
     )
     formats = ("table", "json", "markdown", "latex", "csv", "html")
-    command.add_argument("--format", choices=formats, default="table", help="of standard output")
+    command.add_argument(
+        "--format", choices=formats, default="table", help="the format of what is printed"
+    )
     command.add_argument(
         "--full", action="store_true", help="print every table, more findings and the signature"
     )

@@ -112,33 +112,47 @@ class Options:
 
     tokenizer: str | Callable[[str], Iterable[str]] = _option(
         "words",
-        "words, exact or whitespace",
+        "what counts as a word: words, exact or whitespace",
         _one_of("words", "exact", "whitespace", or_function=True),
     )
-    language: str | None = _option(None, "bn, en, ben_Beng, ...; never guessed", _language)
+    language: str | None = _option(
+        None, "the language of the texts, such as bn or en; it is never guessed", _language
+    )
     metrics: tuple[str, ...] | None = _option(
-        None, "comma-separated (default: all that the corpus allows)", _several, list
+        None, "the metrics to compute (default: all that the corpus allows)", _several, list
     )
     baseline: str | None = _option(None, "the normalizer that the others are tested against")
-    ablate: bool = _option(False, "test each pipeline without each of its steps", _flag, bool)
-    curve: bool = _option(False, "MPD at growing training sizes", _flag, bool)
-    test_set: Any = _option(None, "a file or a split's name: train once, and test there")
-    model: Any = _option(None, "a Hub classifier, zero-shot:MODEL or python:FUNCTION, as it is")
-    retriever: Any = _option("bm25", "bm25, a dense model's Hub id or folder, or python:FUNCTION")
-    measure: str = _option(
-        "ndcg", "of search: ndcg, mrr, recall or map", _one_of("ndcg", "mrr", "recall", "map")
+    ablate: bool = _option(False, "show what each step of a pipeline adds", _flag, bool)
+    curve: bool = _option(False, "also compute MPD with fewer training rows", _flag, bool)
+    test_set: Any = _option(None, "train once, and test on this file or split")
+    model: Any = _option(
+        None, "a model to test without retraining: a Hub id, zero-shot:MODEL or python:FUNCTION"
     )
-    subword_tokenizer: Any = _option(None, "Hub id or folder whose tokens `subwords` counts")
-    encoder: Any = _option(None, "Hub id or folder of the model behind IRS")
+    retriever: Any = _option(
+        "bm25", "the search engine: bm25, a dense model's Hub id or folder, or python:FUNCTION"
+    )
+    measure: str = _option(
+        "ndcg",
+        "the score of search: ndcg, mrr, recall or map",
+        _one_of("ndcg", "mrr", "recall", "map"),
+    )
+    subword_tokenizer: Any = _option(
+        None, "count the tokens of this model, given as a Hub id or a folder"
+    )
+    encoder: Any = _option(None, "the model of IRS, given as a Hub id or a folder")
     irs_error: float = _option(
         0.0,
-        "IRS stops at this 95%% half-width; 0 is every row (default: 0.005)",
+        "IRS samples rows until it is this precise; 0 uses every row (default: 0.005)",
         _number(or_zero=True),
         float,
     )
-    device: str | None = _option(None, "cpu, cuda, mps, ... (default: the best available)")
-    precision: str = _option("fp32", "fp32, bf16 or fp16", _one_of("fp32", "bf16", "fp16"))
-    batch_size: int | None = _option(None, "texts per model batch", _whole(1), int)
+    device: str | None = _option(
+        None, "where models run, such as cpu or cuda (default: a GPU if there is one)"
+    )
+    precision: str = _option(
+        "fp32", "the models' number type: fp32, bf16 or fp16", _one_of("fp32", "bf16", "fp16")
+    )
+    batch_size: int | None = _option(None, "how many texts a model gets at once", _whole(1), int)
     task: TaskName | None = _option(
         None,
         "what the labels are: classes, multi-label or numbers (default: by their type)",
@@ -146,47 +160,62 @@ class Options:
     )
     classifiers: Any = _option(
         (),
-        "comma-separated: linear_svm, balanced_svm, complement_nb, lr, nb, svm, rf, ridge, "
+        "the models to train: linear_svm, balanced_svm, complement_nb, lr, nb, svm, rf, ridge or "
         "hf:MODEL (default: by the task)",
         _several,
         list,
     )
     representation: str = _option(
         "tfidf",
-        "tfidf, tfidf+char, char or embeddings",
+        "the features of those models: tfidf, tfidf+char, char or embeddings",
         _one_of("tfidf", "tfidf+char", "char", "embeddings"),
     )
     scoring: Any = _option(
         None,
-        "f1_macro, f1_weighted, f1_micro, accuracy, r2, or for a model python:FUNCTION "
-        "(default: f1_macro; r2 for numbers)",
+        "their score: f1_macro, f1_weighted, f1_micro, accuracy or r2; with --model, also "
+        "python:FUNCTION (default: f1_macro; r2 for numbers)",
         _scoring,
     )
-    folds: int = _option(10, "cross-validation folds", _whole(2, 1000), int)
+    folds: int = _option(10, "the number of cross-validation folds", _whole(2, 1000), int)
     repeats: int | None = _option(
-        None, "draws of the folds (default: 5, fewer on large corpora)", _whole(1, 1000), int
+        None,
+        "how often the folds are drawn (default: 5, or fewer on a large corpus)",
+        _whole(1, 1000),
+        int,
     )
-    seed: int = _option(42, "seed of folds, models and samples", _whole(0, 2**32 - 1), int)
+    seed: int = _option(42, "the seed of folds, models and samples", _whole(0, 2**32 - 1), int)
     groups: Any = _option(None, "a group per row, or False to split duplicates", parse=None)
     test: str = _option(
-        "corrected_t", "corrected_t or wilcoxon", _one_of("corrected_t", "wilcoxon")
+        "corrected_t",
+        "the significance test: corrected_t or wilcoxon",
+        _one_of("corrected_t", "wilcoxon"),
     )
-    margin: float = _option(0.01, "smallest change that matters", _number(or_zero=True), float)
-    max_anld: float = _option(0.20, "ANLD of the safety gate", _number(or_zero=True), float)
-    beta: float = _option(1.0, "weight of compression in AES", _number(), float)
-    epochs: float = _option(3.0, "epochs of an hf: classifier", _number(), float)
-    learning_rate: float = _option(5e-5, "learning rate of an hf: classifier", _number(), float)
+    margin: float = _option(
+        0.01, "a change below this is treated as too small to matter", _number(or_zero=True), float
+    )
+    max_anld: float = _option(
+        0.20, "the highest ANLD that passes the safety gate", _number(or_zero=True), float
+    )
+    beta: float = _option(1.0, "the weight of compression in AES", _number(), float)
+    epochs: float = _option(3.0, "the epochs of an hf: classifier", _number(), float)
+    learning_rate: float = _option(5e-5, "the learning rate of an hf: classifier", _number(), float)
     protected: tuple[str, ...] = _option(
-        (), "comma-separated terms that must survive, or a file of them", _several, list
+        (), "report any loss of these terms, or of the terms in this file", _several, list
     )
     max_rows: int | None = _option(
-        None, "rows sampled for IRS, MPD and generated queries", _whole(1), int
+        None, "use a sample of this size for IRS, MPD and generated queries", _whole(1), int
     )
-    workers: int | None = _option(None, "folds run at once (default: all cores)", _whole(1), int)
-    scheduler: str | None = _option(None, "address of a Dask scheduler for folds and IRS")
-    protocol: str | None = _option(None, "paper: the authors' set-up", _one_of("paper"))
-    details: bool = _option(False, "add per-word, per-row and per-fold values", _flag, bool)
-    cache: Any = _option(False, "folder for costly results", _folder_or_flag)
+    workers: int | None = _option(
+        None, "how many folds run at once (default: all cores)", _whole(1), int
+    )
+    scheduler: str | None = _option(
+        None, "send folds and IRS to the Dask scheduler at this address"
+    )
+    protocol: str | None = _option(
+        None, "give `paper` to use the set-up of the paper's authors", _one_of("paper")
+    )
+    details: bool = _option(False, "add the values for each word, row and fold", _flag, bool)
+    cache: Any = _option(False, "the folder in which slow results are kept", _folder_or_flag)
     # Not options of their own:
     script: str | None = None  # which the language's tag states
     named: frozenset[str] = frozenset()  # the options that the user gave
