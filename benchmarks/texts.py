@@ -53,18 +53,6 @@ def columns(rows):
     return [text for text, _ in rows], [label for _, label in rows]
 
 
-def labelled_pairs(name, language, rows):
-    """Rows of two real sentences of one class, drawn at random."""
-    pool = labelled_rows(name, language)
-    by_label = {}
-    for text, label in pool:
-        by_label.setdefault(label, []).append(text)
-    draw = random.Random(0)
-    for text, label in draw.choices(pool, k=rows):
-        pair = f"{text} {draw.choice(by_label[label])}"
-        yield " ".join(pair.replace('"', "").split()), label  # as one cell of a TSV file
-
-
 def stop_words(language):
     if language == "bn":
         return set((DATA / "stopwords_bn" / "stopwords-bn.txt").read_text("utf-8").split())

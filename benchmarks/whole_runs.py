@@ -1,4 +1,4 @@
-"""Whole commands beside release 0.1.0 and the peer, and our time beside its floor.
+"""Whole commands beside the peer, and our time beside its floor.
 
 Every run starts from an empty cache of results, unless it is a rerun. Models are downloaded.
 """
@@ -18,9 +18,7 @@ import texts
 import normeval_hf
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "ae6ee2c"
 BANGLA = ["bangla-light", "bnltk", "truncate:4"]
-ENGLISH = ["snowball", "porter", "simplemma", "wordnet", "spacy", "truncate:4"]
 PEER = """
 import sys, texts, normeval_hf
 from normeval import NormalizationEvaluator
@@ -47,16 +45,14 @@ class Row(NamedTuple):
     our_seconds: float
 
 
-def seconds(folder, *arguments, **environment):
+def seconds(folder, *arguments):
     start = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
-    subprocess.run(
-        command, cwd=folder, env=os.environ | environment, check=True, capture_output=True
-    )
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
-def compare(folder, corpus, tools, *more, fresh=True, **environment):
+def compare(folder, corpus, tools, fresh=True):
     if fresh:
         seconds(folder, "-m", "normeval_hf", "cache", "clear")
     arguments = ["-m", "normeval_hf", "compare", corpus]
@@ -64,17 +60,7 @@ def compare(folder, corpus, tools, *more, fresh=True, **environment):
         arguments += ["--data-dir", data_dir]
     for tool in tools:
         arguments += ["-n", tool]
-    return seconds(folder, *arguments, *more, **environment)
-
-
-def released(folder):
-    """What makes Python import release 0.1.0."""
-    if not (folder / "site").exists():
-        subprocess.run(["git", "clone", "-q", ROOT, folder / "old"], check=True)
-        subprocess.run(["git", "-C", folder / "old", "checkout", "-q", RELEASE], check=True)
-        install = "-m pip install --no-deps --no-build-isolation --target site ./old"
-        seconds(folder, *install.split())
-    return {"PYTHONPATH": str(folder / "site")}
+    return seconds(folder, *arguments)
 
 
 def sentiment(folder):
@@ -84,34 +70,33 @@ def sentiment(folder):
     yield Row("a rerun", "the first run", ours, rerun)
     yield Row("a rerun with one of three normalizers changed", "the first run", ours, changed)
     title = "bangla_sentiment, three normalizers"
-    old = compare(folder, "bangla_sentiment", BANGLA, **released(folder))
-    yield Row(title, "0.1.0", old, ours)
     peer = seconds(ROOT / "benchmarks", "-c", PEER, *BANGLA)
     yield Row(title, "normeval 0.1.4", peer, ours)
 
 
-def banking(folder):
-    ours = compare(folder, "banking77", ENGLISH)
-    old = compare(folder, "banking77", ENGLISH, **released(folder))
-    yield Row("banking77, six normalizers", "0.1.0", old, ours)
+def one_text(folder):
+    """As a service calls it, on texts that it has not seen, after a thousand others."""
+    import Stemmer
 
+    rows = texts.corpus("banking77", "en").shuffle(0)["text"][:]
+    stem_word = Stemmer.Stemmer("english").stemWord
+    transform = normeval_hf.Normalizer("snowball", language="en").transform
 
-def mpd(folder):
-    def run(corpus, tool, *more, **environment):
-        return compare(folder, corpus, [tool], "--metrics", "mpd", *more, **environment)
+    def bare(text):
+        return " ".join([stem_word(word) for word in text.lower().split()])
 
-    plain = run("banking77", "snowball")
-    old = run("banking77", "snowball", **released(folder))
-    yield Row("MPD, banking77", "0.1.0", old, plain)
-    with_curve = run("banking77", "snowball", "--curve")
-    yield Row("the same with --curve", "the plain run", plain, with_curve)
-    rows = list(texts.labelled_pairs("bangla_sentiment", "bn", 100_000))
-    for size in (10_000, 100_000):
-        lines = (f"{text}\t{label}\n" for text, label in rows[:size])
-        (folder / "large.tsv").write_text("text\tlabel\n" + "".join(lines), "utf-8")
-        old = run("large.tsv", "bangla-light", **released(folder))
-        ours = run("large.tsv", "bangla-light")
-        yield Row(f"MPD, {size:,} rows", "0.1.0", old, ours)
+    def seconds_for_a_million(normalize):
+        for text in rows[:1000]:
+            normalize(text)
+        start = time.perf_counter()
+        for text in rows[1000:]:
+            normalize(text)
+        return (time.perf_counter() - start) * 1e6 / len(rows[1000:])
+
+    ours = seconds_for_a_million(lambda text: transform([text]))
+    yield Row(
+        "a million calls with one text", "a PyStemmer loop", seconds_for_a_million(bare), ours
+    )
 
 
 def irs_floor(folder):
@@ -195,7 +180,7 @@ if __name__ == "__main__":
     print("| work | against | its time | ours | ratio |\n|:--|:--|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["NORMEVAL_HF_CACHE"] = f"{scratch}/cache"
-        for benchmark in (sentiment, mpd, irs_floor, fit_floor, banking):
+        for benchmark in (sentiment, one_text, irs_floor, fit_floor):
             if re.search(only, benchmark.__name__):
                 for row in benchmark(Path(scratch)):
                     print_row(row)

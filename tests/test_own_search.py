@@ -116,7 +116,7 @@ def test_sqlite_runs_from_the_command(tmp_path, report_of):
     report = report_of(tmp_path / "a.tsv", "-n", "porter", "--metrics=retrieval", retriever)
     result = report["results"]["porter"]
     assert (result["retrieval_original"], result["retrieval_normalized"]) == (1 / 3, 1)
-    assert report["recommendation"]["holds_for"] == "search with search"
+    assert report["recommendation"]["holds_for"] == "the search engine of your function search()"
     search = runpy.run_path(str(EXAMPLE))["search"]
     assert search(PASSAGES, [*JUDGED["queries"], "", "?"]) == [[], [], [2], [], []]
 

@@ -244,8 +244,10 @@ class Search(Struct, frozen=True, tag=True):
     @property
     def subject(self) -> str:
         match self.retriever:
-            case DenseRetriever(model=name) | Engine(name=name):
+            case DenseRetriever(model=name):
                 return f"search with {name}"
+            case Engine(name=name):
+                return f"the search engine of your function {name}()"
         return "search with BM25"
 
 
