@@ -76,7 +76,7 @@ def _job(
     names = list(compared.recipes)
     preselected = report.recommendation["normalizer"]
     if preselected not in names:
-        preselected = names[0] if names else None
+        preselected = None
     downloads = _Downloads(
         row=gr.Row(visible=True),
         report_files=compared.files,

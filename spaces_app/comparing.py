@@ -118,6 +118,8 @@ def ship(compared: Compared, name: str) -> tuple[list[str], str]:
     """The fitted normalizer with the normalized upload, and why that is missing if it is."""
     if not compared.recipes:
         raise InputError("There is nothing to take: those columns were normalized elsewhere.")
+    if not name:
+        raise InputError("Choose the normalizer to take.")
     offer.allow([name], compared.recipes, "normalizer")
     recipe, upload = compared.recipes[name], compared.upload
     stem = _folder() / f"{compared.stem}-{_file_name(name)}"

@@ -41,6 +41,7 @@ _CONTROLS: dict[tuple[str, object], str] = {
     ("text_column", None): "the Text column box",
     ("label_column", None): "the Label column box",
     ("label_column", False): "“(none)” in the Label column box",
+    ("label_column", "a,b,c"): "the box for 0/1 label columns",
     ("sheet", None): "the Sheet box",
     ("encoding", "cp1252"): "the Encoding box",
     ("header", True): "the Header row box",

@@ -90,13 +90,13 @@ def upload_of(path: str, choices: Choices) -> Upload:
 
 def _menu(label: str, choices: list[Any]) -> gr.Dropdown:
     first = choices[0][1] if isinstance(choices[0], tuple) else choices[0]
-    return gr.Dropdown(choices, value=first, label=label, interactive=True, min_width=150)
+    return gr.Dropdown(choices, value=first, label=label, interactive=True, min_width=175)
 
 
 def _of_the_file(label: str, several: bool = False) -> gr.Dropdown:
     """Its choices come with the file."""
     return gr.Dropdown(
-        label=label, multiselect=several, allow_custom_value=True, interactive=True, min_width=150
+        label=label, multiselect=several, allow_custom_value=True, interactive=True, min_width=175
     )
 
 

@@ -377,3 +377,39 @@ def test_a_full_disk_is_a_failed_write(apply, tmp_path, monkeypatch, suffix):
     _, said = apply(source, status=2)
     assert "Cannot write" in said
     assert "No space" in said
+
+
+def applied_text(command, tmp_path, content, *options):
+    source, target = tmp_path / "in.txt", tmp_path / "out.txt"
+    source.write_text(content)
+    status, _, err = command("apply", "porter", source, "-o", target, "--language=en", *options)
+    return target.read_text() if status == 0 else err
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"cats ran {n};Very {mood}" for n in range(9) for mood in ("Positive", "Negative")],
+        [f"cats ran {n},{labels}" for n in range(9) for labels in ("Toxic", "Toxic,Insulting")],
+        [f"cats ran {n}{label}" for n in range(9) for label in ("", "", "", "\tYes", "\tNo")],
+        [f"cats{n} cat{n} {tag}" for n in range(9) for tag in ("NOUN", "VERB")],
+    ],
+)
+def test_labels_at_the_ends_of_plain_lines_are_never_stemmed_unasked(command, tmp_path, lines):
+    assert "seem to end in a label" in applied_text(command, tmp_path, "\n".join(lines))
+    whole = applied_text(command, tmp_path, "\n".join(lines), "--text-column=text")
+    assert whole.startswith("cat")
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ('[\n {\n  "text": "cats",\n  "Label": "Positive"\n }\n]', []),
+        ("-DOCSTART- -X- O\n\ncats NNS B-LOC\nran VBD O\n", ["--text-column=1"]),
+        ("# sent_id = 1\n" + "cats NNS B-NP B-LOC\nran VBD B-VP O\n\n" * 20, ["--text-column=1"]),
+    ],
+)
+def test_json_and_conll_in_a_text_file_keep_all_but_their_words(
+    command, tmp_path, content, options
+):
+    assert applied_text(command, tmp_path, content, *options) == content.replace("cats", "cat")

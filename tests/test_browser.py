@@ -232,6 +232,7 @@ def test_a_pipeline_is_compared_and_taken_home(page, tmp_path, sample):
     button(page, "Compare").click()
     expect(page.locator("#compare-result")).to_contain_text("MPD as the training set grows")
     expect(page.locator("a[download='my-reviews-report.html']")).to_be_visible()
+    pick(page, "Normalizer to take", "stopwords+snowball+repair")
     button(page, "Get it, and your file normalized").click()
     for name in ("normalizer.json", "csv"):
         with page.expect_download() as download:
@@ -348,6 +349,7 @@ def test_what_no_longer_applies_goes(page, brake):
 
     page.get_by_role("tab", name="Compare").click()
     button(page, "English example").click()
+    pick(page, "Normalizer to take", "simplemma")
     button(page, "Get it, and your file normalized").click()
     taken = page.locator("a[download$='.normalizer.json']")
     expect(taken).to_be_visible()

@@ -131,3 +131,20 @@ def test_accuracy_by_part_of_speech(tmp_path, layout):
     assert ["NOUN", "(15)", "0.667", "0.000"] in map(
         str.split, report.render(full=True).splitlines()
     )
+
+
+@pytest.mark.parametrize(
+    "output", ["you never came late", "never you came late", "you came late late"]
+)
+def test_an_inserted_word_is_an_error(output):
+    result = score("paice", [["you came late"]], [output], sources=["u came late"])
+    assert result["paice_word_precision"] <= 0.5
+    assert result["paice_error_reduction"] == 0
+
+
+def test_tags_come_with_the_rows_and_wrong_ones_are_counted():
+    combined = evaluate.combine([normeval_hf.load("anld"), normeval_hf.load("paice")])
+    combined.add_batch(sources=RAW, predictions=RAW, references=GOLD, tags=[["D", "N", "V"], ["D"]])
+    with pytest.warns(UserWarning, match="leaves out 1 row"):
+        result = combined.compute()
+    assert (result["paice_pos_D"], result["paice_pos_N"]) == (1, 0)

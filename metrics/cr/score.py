@@ -15,8 +15,8 @@ class CompressionRatio(Metric):
     columns = (Column("cr", "CR"),)
     roles = {"compression": columns[0]}
     glossary = {
-        "CR": "Compression ratio: distinct words before ÷ after. Higher merges more, for good or "
-        "ill."
+        "CR": "Compression ratio: distinct words before ÷ after. Higher merges more words, which "
+        "can help or harm."
     }
 
     def score(self, pair: Pair, used: dict[str, float]) -> Score:

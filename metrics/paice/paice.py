@@ -7,8 +7,8 @@ Args:
     references (list of str): each text with gold forms in place of its words. Without `sources`
         they are the original texts.
     lemmas (list of str, optional): the gold forms, if `references` are the original texts.
-    tags (list of str, optional): for each row, a part of speech for each of its tokens, with
-        spaces between them.
+    tags (list, optional): for each row, the part of speech of each token. It is a list, or a
+        text with spaces between the tags.
     tokenizer (str or function, default "words"): "words" ignores case and punctuation; "exact"
         and "whitespace" do not.
     language (str, optional): such as "bn" or "en".
@@ -55,5 +55,4 @@ class Paice(module.Module):
     """
 
     usage = _KWARGS_DESCRIPTION
-    row_inputs = ("lemmas",)
-    corpus_inputs = ("tags",)
+    row_inputs = ("lemmas", "tags")

@@ -44,15 +44,20 @@ class RunningWords(NamedTuple):
         return cls(rows, ids, np.array(original.lexicon.words, object)[ids.ids])
 
     def forms_in(self, other: Tokenized, links: WordForms) -> np.ndarray:
-        """What each became. Only a row with a word that has several forms is looked at."""
+        """What each became. A row is aligned only if the words' usual forms cannot explain it."""
         spellings = np.array(links.lexicon.words, object)
         usual = np.zeros(len(spellings), np.int64)
         usual[links.usual.word] = links.usual.form
         forms = spellings[usual[self.ids.ids]]
 
         has_several_forms = np.bincount(links.word, minlength=len(spellings)) > 1
-        open_rows = np.unique(self.ids.row_of(np.flatnonzero(has_several_forms[self.ids.ids])))
         outputs = other.words_at(self.rows)
+        sizes = np.array([len(spelling.split()) for spelling in spellings])
+        words_so_far = np.append(0, sizes[usual[self.ids.ids]].cumsum())
+        open_rows = np.union1d(
+            self.ids.row_of(np.flatnonzero(has_several_forms[self.ids.ids])),
+            np.flatnonzero(np.diff(words_so_far[self.ids.offsets]) != outputs.lengths),
+        )
         spelled = np.array(other.lexicon.words, object)[outputs.ids]
         for row in open_rows.tolist():
             before = slice(*self.ids.offsets[row : row + 2])
@@ -62,23 +67,30 @@ class RunningWords(NamedTuple):
             )
         return forms
 
-    def tags(self, texts: list[str], tags: list[str], tokenizer: Tokenizer) -> np.ndarray:
-        """A row has a tag for each stretch between its spaces. Otherwise its words get none."""
+    def tags(
+        self, texts: list[str], tags: list[str], tokenizer: Tokenizer
+    ) -> tuple[np.ndarray, int]:
+        """Each word's tag, and the number of rows that lack a tag for each of their tokens."""
+        unfit = 0
         found = np.full(len(self.spelled), "", object)
         for row, (text, row_tags) in enumerate(zip(texts, tags, strict=True)):
             sizes = [len(tokenizer.spellings(token)) for token in text.split()]
             if len(sizes) == len(row_tags.split()) and sum(sizes) == self.ids.lengths[row]:
                 found[slice(*self.ids.offsets[row : row + 2])] = np.repeat(row_tags.split(), sizes)
-        return found
+            else:
+                unfit += 1
+        return found, unfit
 
 
 def _forms_in_row(words: list[str], output: list[str], tokenizer: Tokenizer) -> list[str]:
-    if len(words) == len(output):
-        return output
-    forms = [""] * len(words)
+    """An inserted word is part of the form of its neighbour."""
+    if len(words) == len(output) or not words:
+        return output[: len(words)]
+    forms: list[list[str]] = [[] for _ in words]
     for sources, targets in row_links(words, output, tokenizer):
-        forms[sources] = [" ".join(output[targets])] * len(words[sources])
-    return forms
+        for form in forms[sources] or [forms[max(sources.start - 1, 0)]]:
+            form += output[targets]
+    return list(map(" ".join, forms))
 
 
 def places_by_tag(tags: np.ndarray) -> dict[str, np.ndarray]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from normeval_hf.core.effects import Effect, Side
-from normeval_hf.core.errors import NotApplicable
+from normeval_hf.core.errors import NotApplicable, counted
 from normeval_hf.core.significance import clustered_t
 from normeval_hf.corpus.columns import has_text
 from normeval_hf.scoring.metric import Column, Metric, Score
@@ -79,7 +79,7 @@ def _without_compound_marks(lemmas: pa.ChunkedArray, texts: pa.ChunkedArray) -> 
 
 class PaiceIndices(Metric):
     title = "Scores against gold forms"
-    described = "under- and overstemming against gold lemmas, with jackknife intervals"
+    described = "under- and overstemming against gold lemmas"
     source = "paice1994"
     order = 60
     table = "Gold forms: pairs of distinct words"
@@ -142,10 +142,16 @@ class PaiceIndices(Metric):
         self._running = RunningWords.of(self.original, rows)
         self._running_gold = self._running.forms_in(gold_texts, gold)
         self._places_by_tag = {}
+        self._notices = []
         if (tags := self.original.corpus.tags) is not None:
             texts, tokenizer = self.original.texts_at(rows), self.original.lexicon.tokenizer
-            word_tags = self._running.tags(texts, tags.take(rows).to_pylist(), tokenizer)
+            word_tags, unfit = self._running.tags(texts, tags.take(rows).to_pylist(), tokenizer)
             self._places_by_tag = places_by_tag(word_tags)
+            if unfit:
+                self._notices.append(
+                    f"The accuracy by part of speech leaves out {counted(unfit, 'row')}, where "
+                    "there is not one tag for each token."
+                )
         self.breakdown = tuple(
             Column(f"paice_pos_{tag}", f"{tag} ({len(places):,})", better=1)
             for tag, places in self._places_by_tag.items()
@@ -204,7 +210,7 @@ class PaiceIndices(Metric):
             "paice_accuracy_change": change("accuracy", "lemma accuracy"),
         }
         lists = partial(listings, words, lemmas, forms, self._gold.count)
-        return Score(numbers, intervals, effects, listings=lists)
+        return Score(numbers, intervals, effects, notices=self._notices, listings=lists)
 
 
 METRIC = PaiceIndices

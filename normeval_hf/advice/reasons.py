@@ -25,7 +25,7 @@ _UNSEEN = {
 def action(choice: Choice, options: Options) -> str:
     """What to do, and what to expect of it."""
     if choice.decision == "undecided":
-        return f"Undecided: {_why_undecided(choice)}."
+        return f"Undecided: {_why_undecided(choice, options)}."
     leader = _leader(choice)
     measure = leader.tested.measure
     if choice.chosen:
@@ -86,12 +86,13 @@ def _interval(low: float, high: float) -> str:
     return f"95% interval {low:+z.3f} to {high:+z.3f}"
 
 
-def _why_undecided(choice: Choice) -> str:
+def _why_undecided(choice: Choice, options: Options) -> str:
     tools = tools_among(choice.candidates)
     if not tools:
         return "only controls were compared, so name a real normalizer"
     if not any(tool.effect for tool in tools):
-        return "nothing was tested on a task, which needs labels or queries"
+        needs = "labels or queries, and their metric" if options.metrics else "labels or queries"
+        return f"nothing was tested on a task, which needs {needs}"
     return "no change could be measured"
 
 
@@ -131,9 +132,11 @@ def _certainty(choice: Choice, leader: Candidate, options: Options) -> Iterator[
 
 
 def _characters(trial: CharacterTrial, measure: str) -> str:
-    outcome = "so pipeline() has them" if trial.in_pipeline else "so pipeline() leaves them out"
-    if trial.in_pipeline and trial.change < 0:
-        outcome = "which is not clearly worse, so pipeline() has them"
+    outcome = "so leave them out"
+    if trial.in_pipeline and round(trial.change, 3) > 0:
+        outcome = "so use them too"
+    elif trial.in_pipeline:
+        outcome = "which is not clearly worse, so the measured pipeline keeps them"
     return (
         f"Adding character n-grams changes {measure} by {trial.change:+z.3f} "
         f"({_interval(trial.low, trial.high)}), {outcome}."

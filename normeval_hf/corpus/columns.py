@@ -69,6 +69,17 @@ def as_texts(values: Any, name: str) -> pa.ChunkedArray:
     return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
 
 
+def as_tags(values: Any) -> pa.ChunkedArray:
+    """A row's tags are a list, or a text with spaces between them."""
+    rows = as_list(values, "tags")
+    is_list = [isinstance(row, list | tuple | np.ndarray) for row in rows]
+    joined = [
+        " ".join(map(str, row)) if listed else row
+        for row, listed in zip(rows, is_list, strict=True)
+    ]
+    return as_texts(joined, "tags")
+
+
 def as_strings(values: Any, name: str) -> list[str]:
     """As `as_texts`, but a sound list need not go through Arrow."""
     if type(values) is list:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from normeval_hf.core.errors import InputError, row_at
 from normeval_hf.core.names import fingerprint
 from normeval_hf.core.options import TaskName
-from normeval_hf.corpus.columns import as_list, as_texts, has_text, same_length
+from normeval_hf.corpus.columns import as_list, as_tags, as_texts, has_text, same_length
 from normeval_hf.corpus.labels import Labels, as_groups, as_labels
 from normeval_hf.corpus.reading import Format, Hints
 
@@ -120,6 +120,8 @@ def extras(
             fields[name] = as_labels(values, task, complete=all_labelled)
         elif name == "groups":
             fields[name] = as_groups(values)
+        elif name == "tags":
+            fields[name] = as_tags(values)
         elif name == "relevant":
             fields[name] = [
                 _passages(row, index) for index, row in enumerate(as_list(values, name))

@@ -55,7 +55,13 @@ def _about_missing_metrics(panel: Panel) -> Iterator[str]:
         has_other_columns = corpus.table and corpus.table.num_columns > len(corpus.columns)
         if has_other_columns and kind.needs in _COLUMN_OPTIONS:
             remedy = Remedy("If a column has them, give {option}.", _COLUMN_OPTIONS[kind.needs])
-            notice = Message(notice, remedy, f"The columns are: {listed(corpus.table)}.")
+            notice = Message(notice, remedy)
+            if kind.needs == "labels":
+                flags = Remedy(
+                    "If each label has a 0/1 column, use {option}.", "label_column", "a,b,c"
+                )
+                notice = Message(notice, flags)
+            notice = Message(notice, f"The columns are: {listed(corpus.table)}.")
         yield notice
 
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 from normeval_hf.core import catalog
 from normeval_hf.core.errors import InputError, filling_cache
 from normeval_hf.core.options import ONLY_IN_COMPARE, Options
-from normeval_hf.corpus.columns import as_list, as_texts, same_length
+from normeval_hf.corpus.columns import as_list, as_tags, as_texts, same_length
 from normeval_hf.corpus.label_lists import has_lists
 from normeval_hf.corpus.labels import as_labels, label_values
 from normeval_hf.scoring.given_texts import INPUTS, score_texts
@@ -30,6 +30,7 @@ CITATION = """\
 """
 _EVALUATE_PARAMETERS = inspect.signature(evaluate.EvaluationModule.__init__).parameters
 _EVALUATE_SETTINGS = set(_EVALUATE_PARAMETERS) - {"seed"}  # which is one of our options
+_OPTIONAL = ("sources", "tags")  # columns that are not among the declared features
 _SINGULARS = {"source": "sources", "label": "labels", "lemma": "lemmas"}
 _UNCHANGED = (
     "The predictions equal the references, so no text was changed. If the references are gold "
@@ -64,7 +65,8 @@ class Module(evaluate.Metric):
         self._adding = threading.Lock()
 
     def _info(self) -> evaluate.MetricInfo:
-        columns = ("predictions", "references", *self.row_inputs)
+        required = (name for name in self.row_inputs if name not in _OPTIONAL)
+        columns = ("predictions", "references", *required)
         return evaluate.MetricInfo(
             description=inspect.cleandoc(type(self).__doc__ or ""),
             citation=CITATION,
@@ -84,9 +86,10 @@ class Module(evaluate.Metric):
         caller = sys._getframe(1).f_locals
         if not isinstance(caller.get("self"), evaluate.CombinedEvaluations):
             return declared
-        if caller["batch"].get("sources") is None:
-            return declared
-        return [name for name in ("sources", *declared) if name in caller["batch"]]
+        batch = caller["batch"]
+        if batch.get("sources") is not None:  # then the references are the lemmas
+            declared = [name for name in declared if name in batch]
+        return declared + [name for name in _OPTIONAL if name in batch]
 
     def __len__(self) -> int:
         return super().__len__() + self._rows_added
@@ -122,7 +125,7 @@ class Module(evaluate.Metric):
         **columns: Any,
     ) -> None:
         """Add rows. A bad batch is refused whole."""
-        if unexpected := columns.keys() - {"labels", "lemmas"}:
+        if unexpected := columns.keys() - {"labels", "lemmas", "tags"}:
             raise InputError(
                 f"add and add_batch take only rows; give {min(unexpected)} to compute."
             )
@@ -132,7 +135,7 @@ class Module(evaluate.Metric):
             "predictions": as_texts(predictions, "predictions"),
         }
         if sources is not None and columns.get("lemmas") is None:
-            columns["lemmas"] = references
+            columns["lemmas"] = self._gold_forms(references)
         for name in self.row_inputs:
             if columns.get(name) is not None:
                 batch[name] = _checked_column(columns[name], name, self._defaults.get("task"))
@@ -143,7 +146,17 @@ class Module(evaluate.Metric):
         else:
             self._add_to_memory(batch)
 
+    def _gold_forms(self, references: Any) -> Any:
+        """As for BLEU, a row's reference can stand in a list of its own."""
+        if references is None or "lemmas" not in self.row_inputs:
+            return None
+        rows = as_list(references, "references")
+        rows = [row[0] if isinstance(row, list) and len(row) == 1 else row for row in rows]
+        return as_texts(rows, "references")
+
     def _add_to_files(self, batch: dict[str, Any]) -> None:
+        if "tags" in batch:
+            raise InputError("With several processes, accuracy by part of speech is not computed.")
         if "sources" in batch:
             batch["references"] = batch.pop("sources")
         if missing := self.features.keys() - batch.keys():
@@ -207,13 +220,18 @@ class Module(evaluate.Metric):
         inputs = {name: given.pop(name, None) for name in ("predictions", "references", *INPUTS)}
         sources = given.pop("sources", None)
         if sources is not None:
-            if "lemmas" in self.row_inputs and inputs["lemmas"] is None:
-                inputs["lemmas"] = inputs["references"]
+            if inputs["lemmas"] is None:
+                inputs["lemmas"] = self._gold_forms(inputs["references"])
             inputs["references"] = as_texts(sources, "sources")
         if self.num_process > 1 and inputs["labels"] is not None:
             inputs["labels"] = list(map(json.loads, inputs["labels"]))
         options = _checked_options(self._defaults | given)
         try:
+            if "lemmas" in self.row_inputs and inputs["lemmas"] is None:
+                raise InputError(
+                    f"{self.name} needs lemmas. Give the original texts as sources, and the gold "
+                    "forms as references."
+                )
             for name in ("references", "predictions"):
                 inputs[name] = as_texts(inputs[name], name)
             result, notices = score_texts([self.name], options, **inputs)
@@ -238,6 +256,8 @@ def _checked_options(given: dict[str, Any]) -> Options:
 
 
 def _checked_column(values: Any, name: str, task: Any) -> Any:
+    if name == "tags":
+        return as_tags(values)
     if name != "labels":
         return as_texts(values, name)
     labels = label_values(values, name)

@@ -37,7 +37,8 @@ class Bangla(Language):
     def bases(self, word: str) -> set[str]:
         if word in _NEGATORS:  # dictionaries file নহে and নেই under না
             return {word, "না"}
-        return possible_bases(word)
+        # এইটা has another stem than এই, and yet it is that word with a classifier.
+        return possible_bases(word) | {word.removesuffix("টা"), word.removesuffix("টি")}
 
     def is_made_from(self, word: str, base: str) -> bool:
         return is_made_from(word, base)

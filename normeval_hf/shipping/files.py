@@ -22,6 +22,8 @@ from normeval_hf.corpus.columns import joined_tables
 from normeval_hf.corpus.headings import is_list, titled_texts
 from normeval_hf.corpus.opening import open_file
 from normeval_hf.corpus.readers.decoding import is_packed, suffix_of
+from normeval_hf.corpus.readers.files import DOCUMENT_MARK
+from normeval_hf.corpus.readers.lines import Lines
 from normeval_hf.corpus.readers.table_file import Block, Edits, TableFile, WouldLose
 from normeval_hf.corpus.reading import Reading, Sheet, reading_line
 from normeval_hf.corpus.roles import DECIDING_ROWS, find_roles
@@ -29,6 +31,7 @@ from normeval_hf.corpus.table import from_sheet, has_a_word_on_each_line
 from normeval_hf.normalizers.pipeline import Pipeline
 from normeval_hf.normalizers.steps import TextStep
 from normeval_hf.shipping.cells import CellNormalizer
+from normeval_hf.shipping.labelled_lines import refuse_labelled_lines
 from normeval_hf.shipping.text_check import TextCheck
 
 
@@ -104,6 +107,8 @@ class _Job:
         if not head.num_rows:
             raise InputError(f"{self._file.path} has no rows.")
         head = head.slice(0, DECIDING_ROWS)
+        if isinstance(self._file, Lines) and self._reading.text_column != "text":
+            refuse_labelled_lines(head["text"].to_pylist())
         columns = self._scored_columns(head)
         self._describe(head, columns)
 
@@ -123,13 +128,20 @@ class _Job:
                 self._check.add(titled_texts(block.table, present), first_row)
             edits = {
                 name: self.normalizer.edits(
-                    block.table, name, self._file.holds_text(block, name), first_row
+                    block.table, name, self._holds_text(block, name), first_row
                 )
                 for name in present.values()
             }
             yield block, edits
             first_row += block.table.num_rows
         self.notices += self._check.finish()
+
+    def _holds_text(self, block: Block, column: str) -> Any:
+        holds_text = self._file.holds_text(block, column)
+        if self._file.format.separator not in (" ", "\t"):
+            return holds_text
+        is_word = pc.not_equal(block.table[column], DOCUMENT_MARK).to_numpy()
+        return is_word if holds_text is None else is_word & holds_text
 
     def _scored_columns(self, head: pa.Table) -> dict[str, str]:
         roles = find_roles(head, self._reading, self._file.names_by_role)

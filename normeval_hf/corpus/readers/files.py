@@ -32,7 +32,9 @@ _UNREAD_SUFFIXES = (
     ".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".arff", ".xml", ".arrow",
     ".png", ".jpg", ".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz",
 )  # fmt: skip
+DOCUMENT_MARK = "-DOCSTART-"  # of CoNLL-2003
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*').fullmatch
+_JSON_LIST = re.compile(r'\s*\[\s*\{\s*"[^"]*"\s*:').match
 _LEAST_WORD_LINES = 20
 _SUFFIX_BY_START = {
     rb'\s*(\{\s*"|\[\s*[{"])': ".json",
@@ -58,7 +60,7 @@ def open_table(path: Path, hints: Hints) -> TableFile:
         return Treebank(path, hints)
     with open_text(path, hints.encoding) as file:
         lines = list(islice(file, HEAD_ROWS))
-    if lines and _JSON_OBJECT(lines[0]):
+    if lines and (_JSON_OBJECT(lines[0]) or _JSON_LIST("".join(lines[:3]))):
         return JsonRows(path, hints)
     if is_fasttext(lines):
         return FastText(path, hints)
@@ -120,6 +122,8 @@ def _separator(lines: list[str], suffix: str, hints: Hints) -> str | None:
         return "|"
     # As CoNLL has it: a word and its tags on each line, and an empty line after each sentence.
     has_sentences = _LEAST_WORD_LINES <= len(rows) < len(lines)
+    if rows and rows[0].startswith(DOCUMENT_MARK):
+        has_sentences = True
     if (hints.is_table or has_sentences) and dialect.share_cut_alike(rows, " ") == 1:
         return " "
     return None

@@ -123,6 +123,8 @@ def _first_row_of_data(head: list[Row], first_full: int) -> int:
 
 
 def _looks_like_header(head: list[Row], index: int) -> bool:
+    if head[index][0] == "#" and "=" in head[index]:  # CoNLL's comment "# sent_id = 1"
+        return False
     cells = _cells_with_columns(head, index)
     return not _is_data(head, index) and any(column.could_be_named(cell) for cell, column in cells)
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import resources
 
 import regex
 
-from normeval_hf.report.data import Summary
+from normeval_hf.report.data import ORIGINAL, Summary
 from normeval_hf.report.paper import main_tables
 from normeval_hf.report.paper.figures import figure
 from normeval_hf.report.paper.methods import methods_section
@@ -17,20 +18,24 @@ from normeval_hf.text.scripts import NAMES
 
 Files = Iterator[tuple[str, str]]
 _GOLD_CAPTION = (
-    "Scores against gold lemmas. Only pairwise F1 and accuracy are tested. Where nothing is "
-    "changed, precision counts as 1."
+    "Scores against gold lemmas. Only pairwise F1 and accuracy are tested, against {}. "
+    "Where nothing is changed, precision counts as 1."
 )
 
 
 def paper(reports: main_tables.Reports, is_study: bool) -> dict[str, str]:
     study = {name: data for name, (data, _) in reports.items()}
     text, gold = main_tables.text_metrics(study), main_tables.gold_scores(study)
-    main_part = {"methods.tex": methods_section(study, text.glossary | gold.glossary)}
+    main_part = {"methods.tex": methods_section(reports, text.glossary | gold.glossary)}
     if study_tables.absolute(study).headings[1:]:
         main_part["table-main.tex"] = latex.main_table(study)
     for key, grid, caption in (
-        ("text", text, "What each normalizer does to the text."),
-        ("gold", gold, _GOLD_CAPTION),
+        (
+            "text",
+            text,
+            "What each normalizer does to the text. A higher CR is not better in itself.",
+        ),
+        ("gold", gold, _GOLD_CAPTION.format(latex.baseline_of(study.values()))),
         (
             "errors",
             main_tables.example_errors(reports),
@@ -76,7 +81,10 @@ def _of_study(study: Summaries) -> Files:
 def _of_report(data: Summary, name: str, tag: str) -> Files:
     where = f" on {name}"
     for key, grid, caption in _tables(data, where):
-        yield f"table-{tag}{key}.tex", latex.table(grid, caption, f"tab:{tag}{key}")
+        yield (
+            f"table-{tag}{key}.tex",
+            latex.table(_with_one_name(grid, data), caption, f"tab:{tag}{key}"),
+        )
     for plot in plots.plots(data):
         yield from _figure(plot, where, tag)
 
@@ -85,8 +93,8 @@ def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]
     """Each with its key and its caption."""
     if tasks := [metric for metric in data.layout.metrics if main_tables.is_task(data, metric)]:
         grid = tables.without(tables.metric_table(data, tasks, "", brief=True), "p")
-        caption = f"Change{where}, against {data.layout.against}. {_defined(grid, 'MPD')}"
-        yield "scores", grid, caption.strip()
+        caption = f"Change in {data.layout.measure}{where}, against {latex.baseline_of([data])}."
+        yield "scores", replace(grid, best=frozenset()), f"{caption} {_verdicts(data)}"
     for metric in data.layout.metrics:
         if not main_tables.is_gold(data, metric):
             continue
@@ -95,7 +103,8 @@ def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]
         )
         yield "paice", grid, f"Paice's indices{where}. {_defined(grid, *grid.headings)}"
         if metric.intervals:
-            caption = f"Scores against gold lemmas{where}, with jackknife intervals."
+            caption = f"Scores against gold lemmas{where}, with jackknife intervals. "
+            caption += f"They are tested against {latex.baseline_of([data])}."
             yield "gold-intervals", tables.interval_table(data, metric), caption
         if metric.breakdown:
             yield (
@@ -120,6 +129,25 @@ def _tables(data: Summary, where: str) -> Iterator[tuple[str, tables.Grid, str]]
             tables.without(curve, "p"),
             f"{change}{where} by the number of training rows.",
         )
+
+
+def _verdicts(data: Summary) -> str:
+    margin = data.layout.margin
+    return (
+        f"Helpful is a significant gain of at least {margin:g}, and harmful a significant loss. "
+        f"Neutral means that the 90% interval lies within ±{margin:g}."
+    )
+
+
+def _with_one_name(grid: tables.Grid, data: Summary) -> tables.Grid:
+    """For the unchanged text."""
+    unchanged = data.layout.unchanged
+    names = dict.fromkeys([unchanged, f"{unchanged} (control)", ORIGINAL], study_tables.UNCHANGED)
+
+    def renamed(cells: list[str]) -> list[str]:
+        return [names.get(cell, cell) for cell in cells]
+
+    return replace(grid, headings=renamed(grid.headings), rows=list(map(renamed, grid.rows)))
 
 
 def _defined(grid: tables.Grid, *headings: str) -> str:

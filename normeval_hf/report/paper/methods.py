@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from normeval_hf.core import records
 from normeval_hf.core.errors import counted, joined
 from normeval_hf.core.escaping import plain
+from normeval_hf.corpus.headings import key
+from normeval_hf.normalizers.building import TOOLS
+from normeval_hf.normalizers.recipe import Recipe
 from normeval_hf.report.data import CorpusFacts, Measure, Summary
+from normeval_hf.report.paper.main_tables import Reports
 from normeval_hf.report.render import glossary, study_tables
 from normeval_hf.report.render.latex import escape
 
@@ -42,13 +46,16 @@ _HOLM = r"Holm's method~\cite{holm1979}"
 _CORRECTED_T = r"the corrected resampled $t$-test~\cite{nadeau2003}"
 
 
-def methods_section(study: dict[str, Summary], terms: dict[str, str]) -> str:
+def methods_section(reports: Reports, terms: dict[str, str]) -> str:
     """`terms` are the headings of the tables, with their meanings."""
+    study = {name: data for name, (data, _) in reports.items()}
     corpora_of: dict[str, list[str]] = {}  # by sentence
     for name, data in study.items():
         for sentence in dict.fromkeys(_methods(data)):
             corpora_of.setdefault(sentence, []).append(name)
-    by_corpora: dict[tuple[str, ...], list[str]] = {tuple(study): list(_opening(study))}
+    by_corpora: dict[tuple[str, ...], list[str]] = {
+        tuple(study): [*_opening(study), *_versions(reports)]
+    }
     for sentence, names in corpora_of.items():
         by_corpora.setdefault(tuple(names), []).append(sentence)
 
@@ -69,6 +76,16 @@ def _opening(study: dict[str, Summary]) -> Iterator[str]:
     yield escape(f"All scores are from normeval-hf {joined(versions)}.")
 
 
+def _versions(reports: Reports) -> Iterator[str]:
+    """Of the stemmers and lemmatizers."""
+    recipes = (recipe for _, details in reports.values() for recipe in details.normalizers.values())
+    steps = (step for recipe in recipes if isinstance(recipe, Recipe) for step in recipe.steps)
+    versions = {step.step: step.version for step in steps if step.step in TOOLS}
+    if versions:
+        named = (f"{name} ({version})" for name, version in versions.items())
+        yield escape(f"The tools and their versions are {joined(named)}.")
+
+
 def _definitions(study: dict[str, Summary], terms: dict[str, str]) -> Iterator[str]:
     measures = (measure for data in study.values() for measure in data.methods.measures)
     yield from _measures(list(dict.fromkeys(measures)))
@@ -81,6 +98,8 @@ def _methods(data: Summary) -> Iterator[str]:
     """Sentence by sentence, in LaTeX."""
     ran = data.methods
     yield _WORDS.get(ran.tokenizer, f"Words came from the function {escape(ran.tokenizer)}.")
+    if key(data.corpus.columns.get("label", "label")) not in ("label", "labels"):
+        yield escape(f"The labels are those of the column {data.corpus.columns['label']}.")
     if ran.learners:
         learners = escape(joined(ran.learners))
         yield f"Except in classification, {learners} learned from all training rows."
@@ -112,7 +131,7 @@ def _comparisons(data: Summary) -> Iterator[str]:
         return
     yield (
         f"Each normalizer was tested against {escape(layout.baseline or 'the unchanged text')}, "
-        f"and a corpus's $p$-values were adjusted by {_HOLM}."
+        f"and a corpus's $p$-values were adjusted by {_HOLM}; intervals were not."
     )
     if any(result.control and name != layout.unchanged for name, result in data.results.items()):
         yield "Those of controls were not adjusted."
@@ -124,7 +143,7 @@ def _comparisons(data: Summary) -> Iterator[str]:
 
 def _corpus_sizes(data: Summary) -> list[str]:
     corpus = data.corpus
-    sizes = [counted(corpus.rows, "row")]
+    sizes = [counted(corpus.rows, "row"), counted(corpus.vocabulary, "distinct word")]
     for record in data.methods.records:
         is_of_labels = isinstance(record, records.Training | records.Prediction)
         if is_of_labels and corpus.classes:

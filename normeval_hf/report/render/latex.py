@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from normeval_hf.core.escaping import plain
 from normeval_hf.report.data import Summary
@@ -102,17 +103,19 @@ def render(data: Summary) -> str:
 
 
 def study_table(study: study_tables.Summaries) -> str:
-    comparisons = []
-    for name, data in study.items():
-        _, measure = study_tables.change_key(data)
-        comparisons.append(f"{name}: {measure} against {data.layout.against}")
-    caption = f"Change in each corpus's measure ({'; '.join(comparisons)})."
-    return table(study_tables.changes(study, worded=False), caption, "tab:study")
+    caption = f"Change in each corpus's score, against {baseline_of(study.values())}."
+    measures = (study_tables.change_key(data)[1] for data in study.values())
+    grid = replace(study_tables.changes(study, worded=False), units=("", *measures))
+    return table(grid, caption, "tab:study")
+
+
+def baseline_of(summaries: Iterable[Summary]) -> str:
+    baselines = {data.layout.baseline or "the unchanged text" for data in summaries}
+    return baselines.pop() if len(baselines) == 1 else "each corpus's baseline"
 
 
 def main_table(study: study_tables.Summaries) -> str:
-    baselines = {data.layout.baseline or "the unchanged text" for data in study.values()}
-    against = baselines.pop() if len(baselines) == 1 else "each corpus's baseline"
+    against = baseline_of(study.values())
     caption = f"Scores of the unchanged text and of each normalizer, tested against {against}."
     return table(study_tables.absolute(study), caption, "tab:main")
 

@@ -203,6 +203,7 @@ def _trade_off(data: Summary) -> Plot | None:
     y = Scale.around([1, *gains], gain.heading, least=0.1)
     title = f"{gain.heading} against {cost.heading}"
     caption = (
-        f"Higher compresses more. The shaded side fails the gate, {cost.heading} above {gate:g}."
+        f"Higher compresses more. The shaded side has {cost.heading} above {gate:g}, "
+        "the limit of the safety gate in this run."
     )
     return Plot("trade-off", title, caption, x, y, series, band=(gate, x.high))

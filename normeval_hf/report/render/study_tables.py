@@ -23,9 +23,9 @@ _TALLY: dict[str, Any] = {
     "open": "inconclusive",
 }
 NOTE = (
-    "A win is the verdict helpful, a tie neutral, a loss harmful, and the rest are open. Each "
-    "corpus has its own test; with gold lemmas and no task, that is of pairwise F1. The counts say "
-    "nothing of corpora that were not tried."
+    "A win is the verdict helpful, a tie neutral, a loss harmful, and the rest are open. A "
+    "corpus with gold lemmas and no task is judged by pairwise F1. The counts say nothing of "
+    "corpora that were not tried."
 )
 
 
@@ -68,11 +68,9 @@ def changes(study: Summaries, worded: bool = True) -> Grid:
     """`worded` gives each cell its verdict; a paper marks significance instead."""
     names = normalizers(study)
     rows = [[display_name(name, result)] for name, result in names.items()]
-    best: set[Cell] = set()
     significant: set[Cell] = set()
     for column, data in enumerate(study.values(), 1):
         key, _ = change_key(data)
-        gains = {}
         for row, name in enumerate(names):
             result = data.results.get(name)
             gain = result.score(key).value if result else None
@@ -80,16 +78,10 @@ def changes(study: Summaries, worded: bool = True) -> Grid:
                 rows[row].append("–")
                 continue
             rows[row].append(_change_cell(outcome(data, name), gain, worded))
-            if not result.control and name != data.layout.baseline:
-                gains[row] = round(gain, 3)
             if is_starred(data, name):
                 significant.add((row, column))
-        if len(gains) > 1:
-            best |= {(row, column) for row in gains if gains[row] == max(gains.values())}
     headings = ["normalizer", *study]
-    return Grid(
-        "Change by corpus", headings, rows, best=frozenset(best), significant=frozenset(significant)
-    )
+    return Grid("Change by corpus", headings, rows, significant=frozenset(significant))
 
 
 def _change_cell(verdict: str, gain: float, worded: bool) -> str:

@@ -41,11 +41,20 @@ def number(value: float | None, format: str) -> str:
 
 
 def p_value(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
+    if value is not None and value < 0.001:
+        return "<0.001"
+    if value is not None and value < ALPHA <= round(value, 3):
+        return f"<{ALPHA}"
+    return number(value, ".3f")
 
 
 def interval(ends: tuple[float, float] | None, format: str = "+.3f") -> str:
-    return "–" if ends is None else " to ".join(number(end, format) for end in ends)
+    if ends is None:
+        return "–"
+    low, high = (number(end, format) for end in ends)
+    if ends[1] < 0:  # rounding must not hide that the whole interval is below 0
+        high = high.replace("+", "-")
+    return f"{low} to {high}"
 
 
 def display_name(name: str, result: Result) -> str:
