@@ -208,3 +208,8 @@ def test_a_merge_that_gold_forms_confirm_is_never_suspicious(language, words):
 def test_a_rarer_gold_form_confirms_a_merge_too():
     words = ["bat", "bat", "bat", "battery"]
     assert suspicious_pairs(words, "bat", "en", lemmas=["bat bat battery battery"]) == []
+
+
+@pytest.mark.parametrize("word", ["নারে", "নাইরে", "নেইরে", "নয়রে", "বাজে", "যশোর"])
+def test_spoken_negators_and_look_alikes_stay_whole(word):
+    assert stem(word) == word

@@ -98,6 +98,7 @@ def test_a_pipeline_answers_in_the_form_of_its_labels():
     asked = ["painted kicking", "today"]
     fitted = pickle.loads(pickle.dumps(pipeline.fit(TEXTS, LISTS)))
     assert fitted.predict(asked) == [["art", "sport"], []]
+    assert fitted.score(pd.DataFrame({"text": asked}), [["sport", "art"], ["law"]]) == 0.5
     assert pipeline.fit(TEXTS, list(map(";".join, LISTS))).predict(asked) == [["art", "sport"], []]
     assert pipeline.fit(TEXTS, FLAGS).predict(asked).tolist() == [[1, 0, 1], [0, 0, 0]]
     numbered = [np.flatnonzero(row).tolist() for row in FLAGS]
@@ -174,6 +175,7 @@ def test_rows_can_be_added_one_by_one():
         ([["a"], ["b"], []], None, ["a", "b", None]),
         ([[1, 0], [0, 1]], None, ["0", "1"]),
         ([["A ", "b"], ["a"], ["a"], None, []], None, [(0, 1), (0,), (0,), None, ()]),
+        (['["a", "b"]', "['b']", "[]"], None, [(0, 1), (1,), ()]),
         (["[ 4 27]", "[27]", "[]"], "multi-label", [(0, 1), (1,), ()]),
     ],
 )
@@ -197,6 +199,7 @@ def test_how_cells_are_read(cells, task, expected):
         ({"labels": RATINGS, "classifiers": "lr"}, "lr does not predict numbers"),
         ({"labels": LISTS, "classifiers": [Ridge()]}, "Ridge does not predict classes"),
         ({"labels": RATINGS, "model": lambda texts: texts}, "the model answers"),
+        ({"labels": [1, 2, 3] * 30, "model": lambda texts: [1.5] * len(texts)}, "task='numbers'"),
         ({"labels": LISTS, "model": lambda texts: [["x"]] * len(texts)}, "labels do not match"),
         ({"labels": pd.DataFrame({"a": [1] * 90, "b": [7] * 90})}, "'b' has '7' in row 1"),
     ],
@@ -230,7 +233,8 @@ def test_a_test_set_and_a_frozen_model_score_as_scikit_learn(kind):
         assert (result["mpd_original"], result["mpd_normalized"]) == pytest.approx(
             (before, expected), abs=1e-3
         )
-        assert report.render("html")
+        says_order = any("'art', 'law', 'sport'" in notice for notice in report.notices)
+        assert says_order == (kind == "multi-label" and "model" in options)
 
 
 @pytest.mark.parametrize("average", ["macro", "weighted", "micro"])

@@ -154,3 +154,12 @@ def test_rankings_score_as_in_trec_eval():
 def test_a_bad_ranking_names_its_query(answer, cause):
     with pytest.raises(InputError, match=cause):
         compare(PASSAGES, "none", retriever=lambda *_: answer, metrics="retrieval", **JUDGED)
+
+
+@pytest.mark.parametrize("ranking", [[], list(range(10))])
+def test_an_engine_that_finds_nothing_gives_no_advice(ranking):
+    report = compare(
+        made_up(120), "porter", retriever=lambda _, queries: [ranking] * len(queries), **SEARCH
+    )
+    assert report.recommendation["decision"] == "undecided"
+    assert "no more often than chance" in report.recommendation["reason"]

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from normeval_hf.core.errors import InputError
+from normeval_hf.core.messages import Remedy
 from normeval_hf.corpus.headings import key
-from normeval_hf.corpus.label_cells import label_name
+from normeval_hf.corpus.label_cells import is_whole, label_name
 from normeval_hf.corpus.label_lists import as_lists
 from normeval_hf.corpus.labels import Labels
 
@@ -102,9 +103,13 @@ class Matcher:
                 " Numbers are read as the model's class numbers only if they are exactly 0 to "
                 f"{len(self._numbered_classes) - 1}."
             )
+        more = []
+        if not self._numbered_classes and all(map(is_whole, self._names)):
+            more.append(Remedy("If the model is a regressor, give {option}.", "task", "numbers"))
         return InputError(
             f"The labels do not match. {opening}: {_listed(model_labels)}. The corpus's are: "
-            f"{_listed(self._names)}. {remedy}"
+            f"{_listed(self._names)}. {remedy}",
+            *more,
         )
 
 
@@ -118,7 +123,13 @@ class ListMatcher(Matcher):
                 f"The model gives {len(lists.classes)} flags for a row, and the corpus has "
                 f"{len(self._names)} labels."
             )
-        if lists.classes:  # flags, which stand in the order of the corpus's labels
+        if lists.classes:
+            notice = (
+                f"The model's 0/1 flags are read in this order: {_listed(self._names)}. If its "
+                "order is another, give the labels as 0/1 columns in that order."
+            )
+            if notice not in self.notices:
+                self.notices.append(notice)
             return [list(map(int, row or ())) for row in lists]
         return [[self.code(label) for label in row or () if _applies(label)] for row in lists]
 

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from normeval_hf.corpus.label_cells import label_name
-from normeval_hf.corpus.label_lists import LIST, are_flags
-from normeval_hf.corpus.labels import as_labels
+from normeval_hf.corpus.label_lists import LIST, are_flags, as_lists
+from normeval_hf.corpus.labels import as_labels, label_values
 
 from .estimators import for_task
 from .targets import SeveralLabels
@@ -39,6 +39,16 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
         if self.gives_flags_:
             return flags.astype(int)
         return [self.classes_[row].tolist() for row in flags]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose labels are all right."""
+        if self.gives_flags_:
+            return float(super().score(X, y, sample_weight))
+        codes = as_labels(
+            [*as_lists(label_values(y, "labels")), *self.predict(X)], "multi-label"
+        ).codes
+        true, predicted = np.split(codes, 2)
+        return float(np.average(true == predicted, weights=sample_weight))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -13,6 +13,7 @@ from normeval_hf.core.options import Options, TaskName
 from normeval_hf.core.records import Classifier
 from normeval_hf.corpus.columns import as_texts
 from normeval_hf.models.embedder import Embedder
+from normeval_hf.shipping.transformer import Normalizer
 from normeval_hf.text.words import Tokenizer, words
 
 from .classifiers import Named, named_classifiers
@@ -70,7 +71,9 @@ def _features(normalizing: Steps, representation: str | None, options: Options) 
     of_words = [*normalizing, ("words", TfidfVectorizer(analyzer=words_in))]
     if representation == "tfidf":
         return of_words
-    blocks = {"words": Pipeline(of_words), "characters": _ngrams(tokenizer.fold)}
+    # Its first step takes the texts out of a table of one column, as the words' normalizer does.
+    of_characters = [("texts", Normalizer("none")), ("ngrams", _ngrams(tokenizer.fold))]
+    blocks = {"words": Pipeline(of_words), "characters": Pipeline(of_characters)}
     weights = dict.fromkeys(blocks, BLOCK_WEIGHT)
     return [("features", FeatureUnion(list(blocks.items()), transformer_weights=weights))]
 

@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 
 from normeval_hf.core import progress
-from normeval_hf.core.effects import Effect, Side
+from normeval_hf.core.effects import Blind, Effect, Side
 from normeval_hf.core.errors import NotApplicable
 from normeval_hf.core.options import Options
 from normeval_hf.core.records import Search
@@ -27,6 +27,7 @@ from .ranks import ranks_by
 DEPTH = 10
 TITLES = {"ndcg": "nDCG@10", "mrr": "MRR@10", "recall": "recall@10", "map": "MAP"}
 _FEW = 20
+_ENOUGH_PASSAGES = 100  # among fewer, even a good search is near to chance
 
 
 def measures(
@@ -124,6 +125,12 @@ class SearchQuality(Task):
         with progress.part(0.5):
             return self._search(self._passages, self._queries)
 
+    def _finds(self, found: dict[str, Side]) -> bool:
+        """Whether the search is clearly better than a random ranking."""
+        passages = self._passages.row_count
+        by_chance = DEPTH / passages if passages >= _ENOUGH_PASSAGES else 0
+        return bool(found["recall"].scores.mean() > 2 * by_chance)
+
     def _measure(self, scores: np.ndarray, query: int) -> float:
         judgments = self._relevant[query]
         return _measures(ranks_by(scores, judgments), judgments)[self.options.measure]
@@ -136,7 +143,9 @@ class SearchQuality(Task):
         before = self._before
         after = self._search(pair.normalized, normalized_queries)
         chosen = self.options.measure
-        effects = {"retrieval": Effect(TITLES[chosen], before[chosen], after[chosen], self._test)}
+        blind = None if self._finds(before) or self._finds(after) else Blind.FINDS_NOTHING
+        effect = Effect(TITLES[chosen], before[chosen], after[chosen], self._test, blind=blind)
+        effects = {"retrieval": effect}
         for name, title in TITLES.items():
             effects[f"retrieval_{name}"] = Effect(title, before[name], after[name], self._test)
 

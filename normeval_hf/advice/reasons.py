@@ -17,8 +17,10 @@ _UNSEEN = {
     "Unicode spelling changes, and words are compared without those.",
     Blind.WORD_ORDER: "Not measurable with this model: under {names}, each row has the same words "
     "in another order, and the model does not see their order.",
-    Blind.AT_CHANCE: "The model learned nothing: the predictions are no better than chance on "
-    "either side, so no change could show. Check the labels, and that there are enough rows.",
+    Blind.AT_CHANCE: "The model learned nothing that these rows can show: on neither side are its "
+    "predictions clearly better than chance. Check the labels, and that there are enough rows.",
+    Blind.FINDS_NOTHING: "The search finds the relevant passages no more often than chance, on "
+    "either side. Check the judgments, and that your engine counts passages from 0, best first.",
 }
 
 
@@ -57,10 +59,10 @@ def reasons(
         return
     leader = _leader(choice)
     yield from _certainty(choice, leader, options)
-    if characters:
-        yield _characters(characters, leader.tested.measure)
     if choice.chosen:
         yield from _tie(choice, leader, roles)
+    if characters:
+        yield _characters(characters, leader.tested.measure)
     harmful = [tool for tool in measured_among(choice.candidates) if tool.verdict == "harmful"]
     if harmful:
         yield f"{_names(harmful)} did harm."
@@ -91,7 +93,9 @@ def _why_undecided(choice: Choice, options: Options) -> str:
     if not tools:
         return "only controls were compared, so name a real normalizer"
     if not any(tool.effect for tool in tools):
-        needs = "labels or queries, and their metric" if options.metrics else "labels or queries"
+        needs = "labels or queries"
+        if options.metrics:
+            needs = f"the metric of a task among those that you choose, and {needs}"
         return f"nothing was tested on a task, which needs {needs}"
     return "no change could be measured"
 
@@ -107,8 +111,8 @@ def _certainty(choice: Choice, leader: Candidate, options: Options) -> Iterator[
     low, high = leader.tested.interval
     if choice.is_stand_in:
         yield (
-            f"This is likely, but not shown ({_interval(low, high)}): the queries are sentences "
-            "of your rows, and gains on real queries are often smaller."
+            f"Those are sentences of your rows ({_interval(low, high)}). For real queries the "
+            "advice is likely, but not shown, and gains are often smaller."
         )
     elif choice.chosen and choice.certainty == "shown":
         yield f"The gain is shown ({_interval(low, high)})."

@@ -17,6 +17,7 @@ class Blind(Enum):
     SPELLING = auto()  # only case, punctuation or Unicode spelling differs, which words hide
     WORD_ORDER = auto()  # the same words stand in another order, which a bag of words hides
     AT_CHANCE = auto()  # the model has learned nothing on either side
+    FINDS_NOTHING = auto()  # search is no better than chance on either side
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,18 @@ _YES = ("1", "1.0", "true", "yes", "y", "x")
 _NO = ("0", "0.0", "false", "no", "n")
 _NOT_LABELLED = ("-1", "-1.0")
 _FLAGS = {"0": False, "1": True, "0.0": False, "1.0": True, "False": False, "True": True}
+_PRINTED_LIST = re.compile(r"""\s*\[\s*(["'].*["']\s*)?\]\s*""", re.DOTALL).fullmatch
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"").findall
 
 
 def has_lists(cells: list[Any]) -> bool:
     return any(issubclass(kind, LIST) for kind in set(map(type, cells)))
+
+
+def are_printed_lists(cells: list[Any]) -> bool:
+    """Such as ["joy", "love"], which a list becomes in a CSV file."""
+    filled = {cell for cell in set(cells) if label_name(cell) is not None}
+    return bool(filled) and all(isinstance(cell, str) and _PRINTED_LIST(cell) for cell in filled)
 
 
 def split(cell: str) -> list[str]:

@@ -109,7 +109,8 @@ def as_labels(values: Any, task: TaskName | None = None, complete: bool = False)
     """Without a `task`, their type decides, and what cannot be trained on is only `unfit`."""
     given = label_values(values, "labels")
     _refuse(given, dict, "labels", "Give a class, a list of labels or a number.")
-    if task == "multi-label" or label_lists.has_lists(given):
+    is_of_lists = label_lists.has_lists(given) or label_lists.are_printed_lists(given)
+    if task == "multi-label" or is_of_lists:
         labels = _of_lists(given, task)
     else:
         labels = _classes(given)

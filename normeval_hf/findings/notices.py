@@ -7,7 +7,8 @@ from normeval_hf.core.errors import InputError, counted, joined
 from normeval_hf.core.messages import Message, Remedy
 from normeval_hf.core.records import Embedding, Prediction, Training
 from normeval_hf.corpus.columns import has_text
-from normeval_hf.corpus.headings import listed
+from normeval_hf.corpus.headings import key, listed
+from normeval_hf.corpus.label_cells import is_whole
 from normeval_hf.findings.losses import Losses
 from normeval_hf.normalizers.nested import unnested
 from normeval_hf.scoring import metric
@@ -16,6 +17,7 @@ from normeval_hf.scoring.run import Run, Scored
 from normeval_hf.text.tokenized import TokenizedTexts
 
 _MOST_TERMS = 10
+_RATING_NAMES = ("rating", "ratings", "star", "stars", "score")
 _COLUMN_OPTIONS = {"labels": "label_column", "lemmas": "lemma_column"}
 
 
@@ -93,6 +95,13 @@ def _about_corpus(panel: Panel) -> Iterator[str]:
         needs = {metric.find(name).needs for name in (*panel.asked, *panel.missing)}
         if corpus.labels.unfit and "labels" not in needs:  # or that metric has said it
             yield corpus.labels.unfit
+        is_rating = key(corpus.columns.get("label", "")) in _RATING_NAMES
+        is_graded = len(corpus.labels.names) > 2 and all(map(is_whole, corpus.labels.names))
+        if is_rating and is_graded and corpus.labels.are_classes and not panel.options.task:
+            yield Message(
+                "Each rating is read as a class of its own.",
+                Remedy("To predict it as a number, give {option}.", "task", "numbers"),
+            )
         if corpus.labels.task != "classes":
             yield "repair and the list of costly merges need classes, so this corpus has neither."
     if original.script_notice:

@@ -141,7 +141,7 @@ class _Job:
         if self._file.format.separator not in (" ", "\t"):
             return holds_text
         is_word = pc.not_equal(block.table[column], DOCUMENT_MARK).to_numpy()
-        return is_word if holds_text is None else is_word & holds_text
+        return holds_text & is_word
 
     def _scored_columns(self, head: pa.Table) -> dict[str, str]:
         roles = find_roles(head, self._reading, self._file.names_by_role)
