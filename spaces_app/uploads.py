@@ -70,5 +70,5 @@ def _check_parquet(path: Path) -> None:
         for batch in file.iter_batches(batch_size=8):
             if (size := size + batch.nbytes) > MAX_UNPACKED_MB * 1e6:
                 raise InputError(_TOO_BIG)
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         return  # the reader names the cause

@@ -22,7 +22,10 @@ class ExactMatch(evaluate.Metric):
         return evaluate.MetricInfo("", "", datasets.Features(columns))
 
     def _compute(self, predictions, references):
-        return {"exact_match": sum(map(str.__eq__, predictions, references)) / len(references)}
+        return {
+            "exact_match": sum(map(str.__eq__, predictions, references, strict=True))
+            / len(references)
+        }
 
 
 def test_sources_are_the_original_texts_however_rows_arrive():

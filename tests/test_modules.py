@@ -145,7 +145,7 @@ def test_combines_with_a_foreign_module(sample):
             return evaluate.MetricInfo("", "", features)
 
         def _compute(self, predictions, references):
-            return {"exact": sum(map(str.__eq__, predictions, references))}
+            return {"exact": sum(map(str.__eq__, predictions, references, strict=False))}
 
     texts, _, labels = (column[:30] for column in sample)
     combined = evaluate.combine([ExactMatch(), normeval_hf.load("mpd", folds=2)])

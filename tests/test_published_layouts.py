@@ -83,14 +83,16 @@ def test_other_text_is_lines(tmp_path, texts):
 
 @pytest.mark.parametrize("row", ["{};{}", "{1};{0}", '{{"text": "{}", "label": "{}"}}'])
 def test_other_tables_named_as_text(tmp_path, row):
-    assert read(saved(tmp_path, "a.txt", "\n".join(map(row.format, TEXTS, LABELS)))) == (
+    assert read(
+        saved(tmp_path, "a.txt", "\n".join(map(row.format, TEXTS, LABELS, strict=False)))
+    ) == (
         TEXTS,
         LABELS,
     )
 
 
 def test_a_columns_number_says_that_a_text_file_is_a_table(tmp_path):
-    path = saved(tmp_path, "a.txt", "\n".join(map("{}; {}".format, TEXTS, LABELS)))
+    path = saved(tmp_path, "a.txt", "\n".join(map("{}; {}".format, TEXTS, LABELS, strict=False)))
     assert facts(path)["first_row"] == {"text": "The soup was cold.; 1"}
     assert read(path, text_column=1) == (TEXTS, LABELS)
 
@@ -128,7 +130,7 @@ def test_a_slipped_row_of_a_table_without_a_header_is_named(tmp_path):
 
 @pytest.mark.parametrize("row", ["__label__{1} {0}", "{0} __label__{1}", "__label__{1}\t{0}"])
 def test_fasttext_lines(tmp_path, row):
-    content = "\n".join(map(row.format, TEXTS, LABELS))
+    content = "\n".join(map(row.format, TEXTS, LABELS, strict=False))
     assert read(saved(tmp_path, "a.train", content)) == (TEXTS, LABELS)
     assert facts(tmp_path / "a.train", test_set=tmp_path / "a.train")["classes"] == 2
     with pytest.raises(InputError, match="line 5 has a label inside its text"):

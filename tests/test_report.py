@@ -299,7 +299,11 @@ def part_of(new, old):
     """What `new` has in the places that `old` has."""
     if isinstance(old, dict):
         return {key: part_of(new[key], old[key]) for key in old}
-    return list(map(part_of, new, old)) if isinstance(old, list) and len(new) == len(old) else new
+    return (
+        list(map(part_of, new, old, strict=False))
+        if isinstance(old, list) and len(new) == len(old)
+        else new
+    )
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ class LabelledRows:
     unlabelled: int
 
     @classmethod
-    def of(cls, original: Original) -> "LabelledRows":
+    def of(cls, original: Original) -> LabelledRows:
         corpus, options = original.corpus, original.options
         assert corpus.labels is not None
         labelled = original.has_text & (corpus.labels.codes >= 0)

@@ -56,7 +56,7 @@ class FineTuned:
     precision: str
 
     @classmethod
-    def of(cls, name: str, options: Options) -> "FineTuned":
+    def of(cls, name: str, options: Options) -> FineTuned:
         checkpoint = Checkpoint.find(_ROLE, name)
         device = pick_device(options.device)
         with device_errors(device), _seeded(options.seed, device):

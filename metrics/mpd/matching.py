@@ -171,7 +171,7 @@ class NumberMatcher(Matcher):
 def _number(answer: Any) -> float:
     try:
         number = float(answer)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"The labels are numbers, and the model answers {answer!r:.60}.")

@@ -22,7 +22,7 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: Any, y: Any) -> "MultiLabel":
+    def fit(self, X: Any, y: Any) -> MultiLabel:
         labels = as_labels(y, "multi-label", complete=True)
         lists = [list(cell) for cell in labels.given if isinstance(cell, LIST)]
         self.gives_flags_ = getattr(y, "ndim", 1) == 2 or are_flags(lists)

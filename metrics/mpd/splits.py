@@ -40,7 +40,7 @@ class Splits:
         """Of the first split."""
         return int((self.tested_in[0] != 0).sum())
 
-    def first_few(self) -> "Splits":
+    def first_few(self) -> Splits:
         """For costly features: the first repeats, or of a large corpus only the first folds."""
         if self.folds is None:
             return self
@@ -64,7 +64,7 @@ class Splits:
         """By measure: repeats × folds, or for a test set row by row."""
         if self.folds is None:
             return dict(target.measures.by_row(true[0], predicted[0]))
-        by_fold = list(map(target.measures.of_fold, true, predicted))
+        by_fold = list(map(target.measures.of_fold, true, predicted, strict=True))
         return {
             measure: np.reshape([scores[measure] for scores in by_fold], (-1, self.per_repeat))
             for measure in by_fold[0]

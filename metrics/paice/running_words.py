@@ -39,7 +39,7 @@ class RunningWords(NamedTuple):
     spelled: np.ndarray
 
     @classmethod
-    def of(cls, original: Tokenized, rows: np.ndarray) -> "RunningWords":
+    def of(cls, original: Tokenized, rows: np.ndarray) -> RunningWords:
         ids = original.words_at(rows)
         return cls(rows, ids, np.array(original.lexicon.words, object)[ids.ids])
 

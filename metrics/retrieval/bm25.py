@@ -47,4 +47,4 @@ class Bm25:
         self, passages: Tokenized, queries: pa.ChunkedArray, relevant: list[Judgments]
     ) -> list[np.ndarray]:
         scores = map(Index(passages).scores, queries.to_pylist())
-        return list(map(ranks_by, track(scores, "searching", len(queries)), relevant))
+        return list(map(ranks_by, track(scores, "searching", len(queries)), relevant, strict=True))

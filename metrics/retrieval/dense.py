@@ -127,7 +127,7 @@ class Dense:
         for vectors in blocks:
             ahead += (_rounded(query_vectors @ vectors.T)[query_of_score] >= thresholds).sum(axis=1)
         ahead_by_query = np.split(ahead, np.cumsum(sizes)[:-1])
-        return list(map(ranks.ranks, relevant_scores, ahead_by_query, relevant))
+        return list(map(ranks.ranks, relevant_scores, ahead_by_query, relevant, strict=True))
 
 
 def _in_blocks(rows: np.ndarray) -> list[np.ndarray]:

@@ -114,7 +114,7 @@ class SearchQuality(Task):
         saw = self._retriever.sees(passages, queries)
         if saw not in self._found:
             ranks = self._retriever.ranks(passages, queries, self._relevant)
-            by_query = list(map(_measures, ranks, self._relevant))
+            by_query = list(map(_measures, ranks, self._relevant, strict=True))
             self._found[saw] = {
                 name: Side(np.array([scores[name] for scores in by_query]), saw) for name in TITLES
             }

@@ -47,7 +47,7 @@ class Candidate:
     def gain(self) -> float:
         return self.tested.estimate.mean
 
-    def p_against(self, other: "Candidate") -> float:
+    def p_against(self, other: Candidate) -> float:
         return self.tested.against(other.tested).estimate.p_value
 
 

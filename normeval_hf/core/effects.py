@@ -33,7 +33,7 @@ class Effect:
     after: Side
     test: Callable[[np.ndarray], Estimate]
     formula: Callable[[np.ndarray, np.ndarray], float] | None = None  # else the mean difference
-    parts: Mapping[str, "Effect"] = field(default_factory=dict)  # for each classifier
+    parts: Mapping[str, Effect] = field(default_factory=dict)  # for each classifier
     blind: Blind | None = None
     is_bounded: bool = True  # the measure lies between 0 and 1
 
@@ -59,7 +59,7 @@ class Effect:
         low, high = self.estimate.interval()
         return (max(low, -1), min(high, 1)) if self.is_bounded else (low, high)
 
-    def against(self, other: "Effect") -> "Effect":
+    def against(self, other: Effect) -> Effect:
         """With another normalizer in the place of the original text."""
         return replace(
             self,
@@ -69,7 +69,7 @@ class Effect:
             is_bounded=self.is_bounded and other.is_bounded,
         )
 
-    def value(self, baseline: "Effect | None" = None) -> Value:
+    def value(self, baseline: Effect | None = None) -> Value:
         """Against the baseline, if there is one."""
         tested = self.against(baseline) if baseline else self
         return Value(

@@ -28,7 +28,7 @@ class Message(str):
 
     parts: tuple[str | Remedy, ...]
 
-    def __new__(cls, *parts: str | Remedy) -> "Message":
+    def __new__(cls, *parts: str | Remedy) -> Message:
         flat: list[str | Remedy] = []
         for part in parts:
             flat += part.parts if isinstance(part, Message) else [part]
@@ -36,7 +36,7 @@ class Message(str):
         message.parts = tuple(flat)
         return message
 
-    def with_renamed(self, old: str, new: str) -> "Message":
+    def with_renamed(self, old: str, new: str) -> Message:
         """For a file that the user knows by another name than its path."""
         parts = (part.replace(old, new) if isinstance(part, str) else part for part in self.parts)
         return Message(*parts)

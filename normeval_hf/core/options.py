@@ -221,7 +221,7 @@ class Options:
     named: frozenset[str] = frozenset()  # the options that the user gave
 
     @classmethod
-    def of(cls, **given: Any) -> "Options":
+    def of(cls, **given: Any) -> Options:
         """Checked options. None means the default, and an explicit option beats the protocol."""
         checks = {
             option.name: option.metadata["check"] for option in fields(cls) if option.metadata
@@ -241,7 +241,7 @@ class Options:
         return cls(**chosen, script=script_code(given.get("language")), named=named)
 
     @classmethod
-    def of_report(cls, **given: Any) -> "Options":
+    def of_report(cls, **given: Any) -> Options:
         """A report, unlike a module, samples IRS and keeps a cache."""
         options = cls.of(**given)
         if given.get("cache") is None:
@@ -254,7 +254,7 @@ class Options:
     def language_tag(self) -> str | None:
         return "-".join(filter(None, [self.language, self.script])) or None
 
-    def or_language(self, tag: str | None) -> "Options":
+    def or_language(self, tag: str | None) -> Options:
         """With a corpus's own language, unless the user gave one."""
         if self.language or not tag:
             return self

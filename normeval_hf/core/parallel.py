@@ -7,21 +7,22 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from normeval_hf.core.errors import InputError, cause
 from normeval_hf.core.options import Options
 
-T = TypeVar("T")
 _WORTH_PROCESSES = 5.0  # seconds of work; a worker process needs two to import scikit-learn
 _WORTH_STARTED_PROCESSES = 0.5  # joblib keeps its workers, so a later job finds them ready
 _processes_started = False
 _thread_pools = cache(ThreadpoolController)
 
 
-def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Options) -> Iterator[T]:
+def on_cores[T](
+    work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Options
+) -> Iterator[T]:
     """The results in order. The first task's time decides between threads and processes."""
     import joblib
 
@@ -47,9 +48,9 @@ def on_cores(work: Callable[..., T], tasks: list[tuple[Any, ...]], options: Opti
             yield from results
 
 
-def _start(
+def _start[T](
     work: Callable[..., T], tasks: list[tuple[Any, ...]], workers: int, backend: str
-) -> Generator[T, None, None]:
+) -> Generator[T]:
     import joblib
 
     run = joblib.Parallel(workers, backend, return_as="generator", max_nbytes=None)
@@ -82,12 +83,12 @@ def _calm() -> Iterator[None]:
         yield
 
 
-def _calmly(work: Callable[..., T], *task: Any) -> T:
+def _calmly[T](work: Callable[..., T], *task: Any) -> T:
     with _calm():
         return work(*task)
 
 
-def on_cluster(
+def on_cluster[T](
     work: Callable[..., T], tasks: Iterable[tuple[Any, ...]], scheduler: str
 ) -> Iterator[T]:
     try:

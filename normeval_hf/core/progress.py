@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from normeval_hf.core.errors import InputError
 
-T = TypeVar("T")
 _TOTAL = 1000
 _ENOUGH = 0.03  # of the run, before its pace says anything
 
@@ -36,7 +35,7 @@ Watcher = Callable[[Step], None]
 @dataclass
 class _Meter:
     # Not a global: `Dataset.map` pickles those of an editable install, and this does not pickle.
-    current: ClassVar[ContextVar["_Meter | None"]] = ContextVar("meter", default=None)
+    current: ClassVar[ContextVar[_Meter | None]] = ContextVar("meter", default=None)
 
     watcher: Watcher | None
     start: float = 0
@@ -109,7 +108,7 @@ def reach(share: float, title: str) -> None:
         meter.show(title)
 
 
-def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:
+def track[T](items: Iterable[T], title: str, total: int) -> Iterator[T]:
     reach(0, title)
     for done, item in enumerate(items, 1):
         yield item

@@ -16,7 +16,7 @@ class Value(Struct, frozen=True, omit_defaults=True):
     original: float | None = None
     normalized: float | None = None
     baseline: float | None = None
-    parts: dict[str, "Value"] = {}  # the same change for each classifier
+    parts: dict[str, Value] = {}  # the same change for each classifier
 
 
 def flat(values: Mapping[str, Value]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def as_texts(values: Any, name: str) -> pa.ChunkedArray:
         texts = column if isinstance(column, pa.Array | pa.ChunkedArray) else _to_arrow(column)
         kind = texts.type.value_type if pa.types.is_dictionary(texts.type) else texts.type
         sound = "string" in str(kind) and not pa.types.is_nested(kind) and not texts.null_count
-    except (pa.ArrowException, UnicodeError, OverflowError):
+    except pa.ArrowException, UnicodeError, OverflowError:
         sound = False
     if not sound:
         texts = pa.array(_checked(as_list(column, name), name), pa.large_string())
@@ -146,7 +146,7 @@ def to_column(values: Any) -> pa.Array:
     """A column that mixes types, as 1 and "1", becomes text."""
     try:
         return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         return pa.array([None if is_missing(value) else str(value) for value in values])
 
 

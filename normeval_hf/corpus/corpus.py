@@ -86,14 +86,14 @@ class Corpus:
             cells["lemmas"] = self.lemmas[row].as_py()
         return {role: _shortened(cell) for role, cell in cells.items()}
 
-    def with_inputs(self, labels: Any, **others: Any) -> "Corpus":
+    def with_inputs(self, labels: Any, **others: Any) -> Corpus:
         """Columns given beside the corpus replace its own."""
         if labels is None:
             return replace(self, **extras(others))
         used = {role: column for role, column in self.columns.items() if role != "label"}
         return replace(self, columns=used, **extras({"labels": labels, **others}))
 
-    def for_task(self, task: TaskName | None) -> "Corpus":
+    def for_task(self, task: TaskName | None) -> Corpus:
         """With its labels read as the user says."""
         if task is None or self.labels is None:
             return self

@@ -51,7 +51,7 @@ class Reading:
             )
 
     @classmethod
-    def taken_from(cls, given: dict[str, Any], labels: Any) -> "Reading":
+    def taken_from(cls, given: dict[str, Any], labels: Any) -> Reading:
         """Takes its own options out of `given`."""
         if labels is not None and given.get("label_column") is None:
             given["label_column"] = False

@@ -78,7 +78,7 @@ def _merges(pair: Pair, groups: Groups) -> list[_Merge]:
         groups.count[heads].tolist(),
         groups.count[members].tolist(),
     )
-    return list(map(_Merge, *columns))
+    return list(map(_Merge, *columns, strict=True))
 
 
 class Unrelated:

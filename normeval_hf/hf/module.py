@@ -38,7 +38,7 @@ _UNCHANGED = (
 )
 
 
-def load(name: str, **options: Any) -> "Module":
+def load(name: str, **options: Any) -> Module:
     """The evaluate module `name`, from this package and with no network."""
     members = vars(catalog.metric_file(name, name)).values()
     classes = (member for member in members if isinstance(member, type))

@@ -25,7 +25,7 @@ def _works(dtype: Any) -> bool:
         with torch.inference_mode():
             packed = _PackedLinear(layer)(inputs)
             return bool(torch.allclose(packed, layer(inputs), atol=16 * torch.finfo(dtype).eps))
-    except (AttributeError, RuntimeError, TypeError):
+    except AttributeError, RuntimeError, TypeError:
         return False
 
 

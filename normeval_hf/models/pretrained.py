@@ -57,7 +57,7 @@ class Checkpoint:
     revision: str  # the start of a Hub model's commit, or a digest of a folder's files
 
     @classmethod
-    def find(cls, role: str, given: str, weights: bool = True) -> "Checkpoint":
+    def find(cls, role: str, given: str, weights: bool = True) -> Checkpoint:
         """`given` is a Hub id or a folder. It can end in @revision, as in a signature."""
         with named_errors(role, given):
             name, asked = _name_and_revision(given)
@@ -117,7 +117,7 @@ class Checkpoint:
                 model, found = self._load(
                     auto_class, output_loading_info=True, ignore_mismatched_sizes=True, **settings
                 )
-            except (ValueError, MemoryError):  # such as an architecture that lacks this role
+            except ValueError, MemoryError:  # such as an architecture that lacks this role
                 raise
             except Exception as error:
                 raise InputError(

@@ -65,7 +65,7 @@ def _imports(source: bytes) -> frozenset[tuple[int, str]]:
     """Each dotted name that may be a module, after the number of its leading dots."""
     try:
         tree = ast.parse(source)
-    except (SyntaxError, ValueError):  # a compiled module, or a broken one that is never imported
+    except SyntaxError, ValueError:  # a compiled module, or a broken one that is never imported
         return frozenset()
     imports = set()
     for node in ast.walk(tree):
@@ -84,7 +84,7 @@ def _module_files(name: str) -> Iterator[Path]:
         return
     try:
         spec = find_spec(package)
-    except (ImportError, ValueError):  # a module that was made without a file
+    except ImportError, ValueError:  # a module that was made without a file
         return
     if spec is None:
         return

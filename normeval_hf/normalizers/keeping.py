@@ -57,7 +57,7 @@ class Keep(RestoringStep):
     """The terms in `Step.words` come out as they went in, whatever their case."""
 
     @classmethod
-    def from_terms(cls, terms: Iterable[str], tokenizer: Tokenizer) -> "Keep":
+    def from_terms(cls, terms: Iterable[str], tokenizer: Tokenizer) -> Keep:
         words = tuple(sorted(set(map(tokenizer.fold, terms))))
         phrases = [word for word in words if " " in word]
         if not phrases:

@@ -62,14 +62,14 @@ class Pipeline:
         """Those that do not learn."""
         return tuple(step for step in self.steps if not step.learns)
 
-    def before_learning(self) -> "Pipeline":
+    def before_learning(self) -> Pipeline:
         """The steps before the one that learns."""
         return replace(self, steps=tuple(takewhile(lambda step: not step.learns, self.steps)))
 
-    def fit(self, training: Training) -> "Pipeline":
+    def fit(self, training: Training) -> Pipeline:
         return replace(self, steps=tuple(step.fit(training) for step in self.steps))
 
-    def without(self, index: int) -> "Pipeline":
+    def without(self, index: int) -> Pipeline:
         others = self.steps[:index] + self.steps[index + 1 :]
         # With nothing before it, a restoring step does nothing.
         steps = dropwhile(lambda step: isinstance(step, RestoringStep), others)

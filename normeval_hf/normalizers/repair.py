@@ -48,7 +48,7 @@ class Repair(Keep):
     def is_fitted(self) -> bool:
         return self.words is not None
 
-    def fit(self, training: Training) -> "Repair":
+    def fit(self, training: Training) -> Repair:
         kept = _words_to_keep(training)
         fold = training.forms.lexicon.tokenizer.fold
         words = {fold(entry.word) for entry in kept}

@@ -120,7 +120,7 @@ def instance_of(kind: type) -> Any:
 def first_parameter(function: Any) -> str | None:
     try:
         return next(iter(inspect.signature(function).parameters), None)
-    except (TypeError, ValueError):  # a compiled function may have no signature
+    except TypeError, ValueError:  # a compiled function may have no signature
         return None
 
 

@@ -57,7 +57,7 @@ def existing_path(text: str) -> Path | None:
     try:
         path = Path(text).expanduser()
         return path if text and path.exists() else None
-    except (OSError, RuntimeError):  # too long for a path, or the home of no user
+    except OSError, RuntimeError:  # too long for a path, or the home of no user
         return None
 
 

@@ -21,7 +21,7 @@ Place = Callable[[int], str]  # words for where an item stands, for an error
 _BLOCK = 1000
 _PROBED = 200  # texts that show whether a function reads whole texts
 # The steps that have shown it. A step cannot hold this itself, as its pickle must not change.
-_known_to_read_texts: "WeakSet[TextStep]" = WeakSet()
+_known_to_read_texts: WeakSet[TextStep] = WeakSet()
 
 
 class StepFailed(InputError):
@@ -55,7 +55,7 @@ class Step:
     def is_fitted(self) -> bool:
         return True
 
-    def fit(self, training: Training) -> "Step":
+    def fit(self, training: Training) -> Step:
         """A step that `learns` gives a fitted copy of itself. Steps never change."""
         return self
 

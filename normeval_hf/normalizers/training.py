@@ -16,7 +16,7 @@ class LabelledWords:
     row: np.ndarray
     word: np.ndarray
 
-    def without(self, words: Sequence[int]) -> "LabelledWords":
+    def without(self, words: Sequence[int]) -> LabelledWords:
         stays = ~np.isin(self.word, words)
         return LabelledWords(self.labels, self.row[stays], self.word[stays])
 

@@ -31,7 +31,7 @@ def has_several_words(text: str) -> bool:
 
 def examine(function: Function, texts: list[str], outputs: list[str]) -> Evidence:
     """`outputs` are what the function made of the `texts`."""
-    if any(map(_middle_changed, texts, outputs)):
+    if any(map(_middle_changed, texts, outputs, strict=True)):
         return Evidence(reads_texts=True)
     words = list(dict.fromkeys(word for text in texts for word in _WORDS(text)))[:_MOST_WORDS]
     changed = _changed_alone(function, words) or _changed_last(texts, outputs)
@@ -39,7 +39,7 @@ def examine(function: Function, texts: list[str], outputs: list[str]) -> Evidenc
         return Evidence()
     # Each text twice puts its first and last word in the middle.
     probes = [_SENTENCE, *map(_repeated, changed), *(f"{text} {text}" for text in texts)]
-    if any(map(_middle_changed, probes, function(probes))):
+    if any(map(_middle_changed, probes, function(probes), strict=True)):
         return Evidence(reads_texts=True)
     return Evidence(example=next(iter(changed.items())))
 

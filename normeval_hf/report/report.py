@@ -54,7 +54,7 @@ class Report(Document):
                 self._details = self._details()  # which lets go of the corpus
             return self._details
 
-    def worded(self, wording: Wording) -> "Report":
+    def worded(self, wording: Wording) -> Report:
         """With its notices in the words of another interface than Python."""
         notices = [worded(notice, wording) for notice in self.summary.notices]
         failures = {name: worded(why, wording) for name, why in self.summary.failures.items()}
@@ -65,14 +65,14 @@ class Report(Document):
         return Report, (self.summary, self.details())
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Report":
+    def load(cls, path: str | os.PathLike[str]) -> Report:
         data = read_saved(path)
         if "reports" in data:
             raise InputError(f"{path} is a study. Open it with Study.load.")
         return cls.from_dict(data, str(path))
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any], path: str = "This") -> "Report":
+    def from_dict(cls, data: dict[str, Any], path: str = "This") -> Report:
         if data.get("format") not in range(1, FORMAT + 1):
             raise InputError(
                 f"{path} has format {data.get('format')}; this version reads up "
@@ -134,7 +134,7 @@ class Report(Document):
             raise InputError(f"{name} cannot be shipped: {recipe}.")
         return recipe
 
-    def normalizer(self, name: str | None, allow_code: bool = False) -> "Normalizer":
+    def normalizer(self, name: str | None, allow_code: bool = False) -> Normalizer:
         """Fitted on all training rows. A recommendation's None is the baseline, or no change."""
         from normeval_hf.shipping.transformer import Normalizer  # which imports scikit-learn
 

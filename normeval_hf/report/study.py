@@ -28,11 +28,11 @@ class Study(Document):
         self.failures = failures
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Study":
+    def load(cls, path: str | os.PathLike[str]) -> Study:
         return cls.from_dict(read_saved(path), str(path))
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any], path: str = "This") -> "Study":
+    def from_dict(cls, data: dict[str, Any], path: str = "This") -> Study:
         try:
             saved = msgspec.convert(data, _Saved)
         except msgspec.ValidationError as error:
@@ -45,7 +45,7 @@ class Study(Document):
         }
         return cls(reports, saved.failures)
 
-    def worded(self, wording: Wording) -> "Study":
+    def worded(self, wording: Wording) -> Study:
         """With its notices in the words of another interface than Python."""
         reports = {name: report.worded(wording) for name, report in self.reports.items()}
         return Study(reports, {name: worded(why, wording) for name, why in self.failures.items()})

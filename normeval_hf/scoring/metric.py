@@ -67,7 +67,7 @@ class Score:
     details: Callable[[], dict[str, Any]] = dict
     listings: Callable[[], list[Listing]] = list
 
-    def values(self, baseline: "Score | None" = None) -> dict[str, Value]:
+    def values(self, baseline: Score | None = None) -> dict[str, Value]:
         values = {
             key: Value(number, self.intervals.get(key)) for key, number in self.numbers.items()
         }

@@ -24,7 +24,7 @@ class Scored:
     details: dict[str, dict[str, Any]] = field(default_factory=dict)
     missing: dict[str, NotApplicable] = field(default_factory=dict)
 
-    def values(self, metrics: Iterable[str], baseline: "Scored | None" = None) -> dict[str, Value]:
+    def values(self, metrics: Iterable[str], baseline: Scored | None = None) -> dict[str, Value]:
         values: dict[str, Value] = {}
         for name, score in self.scores.items():
             if name in metrics:

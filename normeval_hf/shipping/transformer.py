@@ -50,7 +50,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         self.tokenizer = tokenizer
 
     @classmethod
-    def from_pipeline(cls, pipeline: Pipeline, options: Options) -> "Normalizer":
+    def from_pipeline(cls, pipeline: Pipeline, options: Options) -> Normalizer:
         normalizer = cls(pipeline.steps, language=options.language_tag, tokenizer=options.tokenizer)
         normalizer.pipeline_ = normalizer._as_given()
         return normalizer
@@ -58,7 +58,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     @classmethod
     def from_recipe(
         cls, recipe: Recipe, allow_code: bool = False, learns: bool = False
-    ) -> "Normalizer":
+    ) -> Normalizer:
         """Its `repair` is a fixed list, unless it `learns`."""
         options = recipe.options()
         steps = rebuilt(recipe, allow_code, options)
@@ -68,7 +68,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return cls.from_pipeline(pipeline, options)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], allow_code: bool = False) -> "Normalizer":
+    def load(cls, path: str | os.PathLike[str], allow_code: bool = False) -> Normalizer:
         """One with a `python:` step is refused unless `allow_code` is set."""
         return cls.from_recipe(read_recipe(Path(path)), allow_code)
 
@@ -89,7 +89,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     def __sklearn_is_fitted__(self) -> bool:
         return self._pipeline().is_fitted
 
-    def fit(self, X: Any, y: Any = None) -> "Normalizer":
+    def fit(self, X: Any, y: Any = None) -> Normalizer:
         pipeline = self._as_given()
         column = _only_column(X)
         if y is None and not pipeline.is_fitted:
@@ -117,7 +117,7 @@ class Normalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
             return texts
         return _as_output(texts, column, self._sklearn_output_config["transform"])
 
-    def set_output(self, *, transform: str | None = None) -> "Normalizer":
+    def set_output(self, *, transform: str | None = None) -> Normalizer:
         """scikit-learn's global setting is ignored, as a vectorizer would misread a table."""
         if transform not in (None, *_OUTPUTS):
             raise unknown("output", transform, _OUTPUTS)

@@ -19,13 +19,13 @@ class WordForms:
     count: np.ndarray
     inserted: int = 0  # normalized words that come from no original word
 
-    def where(self, keep: np.ndarray) -> "WordForms":
+    def where(self, keep: np.ndarray) -> WordForms:
         return WordForms(
             self.lexicon, self.word[keep], self.span[keep], self.form[keep], self.count[keep]
         )
 
     @cached_property
-    def usual(self) -> "WordForms":
+    def usual(self) -> WordForms:
         """Each word's most frequent link, in code-point order of the words."""
         ranks = self.lexicon.ranks()
         # The last key sorts first. Among equally frequent links, a form wins over an erasure.

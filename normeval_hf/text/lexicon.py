@@ -30,7 +30,7 @@ class Lexicon:
         self._ranks = np.zeros(0, np.int64)
         self._base: Lexicon | None = None
 
-    def extension(self) -> "Lexicon":
+    def extension(self) -> Lexicon:
         """A lexicon with the same ids, which can grow while this one stays as it is."""
         twin = Lexicon(self.tokenizer)
         twin.words = self.words.copy()

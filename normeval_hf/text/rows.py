@@ -17,16 +17,16 @@ class Rows:
     offsets: np.ndarray  # row i is ids[offsets[i] : offsets[i + 1]]
 
     @classmethod
-    def of_lengths(cls, ids: np.ndarray, lengths: np.ndarray) -> "Rows":
+    def of_lengths(cls, ids: np.ndarray, lengths: np.ndarray) -> Rows:
         return cls(ids, np.concatenate([[0], lengths.cumsum()]))
 
     @classmethod
-    def of_lists(cls, lists: Sequence[Sequence[int]]) -> "Rows":
+    def of_lists(cls, lists: Sequence[Sequence[int]]) -> Rows:
         ids = np.fromiter(chain.from_iterable(lists), np.int32)
         return cls.of_lengths(ids, np.fromiter(map(len, lists), np.int64))
 
     @classmethod
-    def join(cls, parts: Sequence["Rows"]) -> "Rows":
+    def join(cls, parts: Sequence[Rows]) -> Rows:
         ids = np.concatenate([part.ids for part in parts])
         return cls.of_lengths(ids, np.concatenate([part.lengths for part in parts]))
 
@@ -40,7 +40,7 @@ class Rows:
     def row_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.offsets, positions, side="right") - 1
 
-    def where(self, keep: np.ndarray) -> "Rows":
+    def where(self, keep: np.ndarray) -> Rows:
         if keep.all():
             return self
         return Rows.of_lengths(self.ids[np.repeat(keep, self.lengths)], self.lengths[keep])
@@ -54,11 +54,11 @@ class Rows:
         row_numbers = np.repeat(np.arange(len(self)), self.lengths)
         return np.unique(pack(row_numbers, self.ids), return_counts=True)
 
-    def take(self, rows: np.ndarray) -> "Rows":
+    def take(self, rows: np.ndarray) -> Rows:
         taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(rows)
         return Rows(taken.values.to_numpy(), taken.offsets.to_numpy())
 
-    def expand(self, table: "Rows") -> "Rows":
+    def expand(self, table: Rows) -> Rows:
         """Each id replaced by the ids, none or several, in that row of the table."""
         # Nearly every chunk is one word. So each id is first replaced by the first id of its row
         # in the table, and then only the exceptions are spliced in.

@@ -35,7 +35,9 @@ def _suspects(originals: pa.ChunkedArray, normalized: pa.ChunkedArray) -> list[i
     """A few rows that start a run which fits its output badly."""
     row_count = min(len(originals), len(normalized))
     probes = np.arange(0, row_count, max(1, row_count // _PROBES))
-    measured = map(_text_fit, _heads_at(originals, probes), _heads_at(normalized, probes))
+    measured = map(
+        _text_fit, _heads_at(originals, probes), _heads_at(normalized, probes), strict=False
+    )
     fits = np.array([1 if fit is None else fit for fit in measured])
     # A shift spoils many rows, so the probes whose neighbours also fit badly come first.
     with_neighbours = np.convolve(fits, np.ones(3), "full")[1:-1]
@@ -96,7 +98,7 @@ def _run_fit(
         return 0
     texts = _heads(originals[row : row + length])
     outputs = _heads(normalized[row + shift :][:length])
-    fits = [fit for fit in map(_text_fit, texts, outputs) if fit is not None]
+    fits = [fit for fit in map(_text_fit, texts, outputs, strict=False) if fit is not None]
     return sum(fits) / len(fits) if len(fits) > length / 2 else 0
 
 

@@ -54,7 +54,7 @@ class Tokenized(ABC):
     def vocabulary(self) -> int:
         return int(np.count_nonzero(self.counts))
 
-    def same_text(self, other: "Tokenized") -> bool:
+    def same_text(self, other: Tokenized) -> bool:
         # The first row is compared alone, because it usually settles the matter.
         parts = (np.arange(start, stop) for start, stop in [(0, 1), *self.bounds])
         return all(self.texts_at(rows) == other.texts_at(rows) for rows in parts)

@@ -46,7 +46,7 @@ def read_sentences(file: TextIO, path: Path) -> Iterator[dict[str, str]]:
                 # A form can have a space in it.
                 tags = (word.get("upos") or "_" for word in words for _ in word["form"].split())
                 yield {"text": text, "lemmas": " ".join(lemmas), "upos": " ".join(tags)}
-    except (conllu.exceptions.ParseException, KeyError):
+    except conllu.exceptions.ParseException, KeyError:
         raise InputError(
             f"{path}, sentence {done + 1}: expected ID, FORM and LEMMA between tabs."
         ) from None

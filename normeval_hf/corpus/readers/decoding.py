@@ -83,7 +83,7 @@ def _open_bytes(path: Path) -> Iterator[Any]:
 def _encoding(start: bytes, stated: str | None) -> Encoding:
     try:
         "".encode("utf-8" if stated is None else stated)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise InputError(
             f"Unknown encoding {stated!r}. Give a name that Python knows, such as cp1252."
         ) from None

@@ -50,7 +50,7 @@ def read_folder(folder: Path, split: str | None, hints: Hints) -> Sheet:
         sheets = [_sheet(folder / name, hints) for name in names]
         tables = [sheet.table for sheet in sheets]
         if has_classes:
-            tables = list(map(_with_class, tables, classes))
+            tables = list(map(_with_class, tables, classes, strict=False))
         tables = _with_the_same_columns(tables, names, folder)
 
     notices = [f"Read {counted(len(names), 'file')} in {folder.resolve().name}."]

@@ -85,6 +85,6 @@ def _judgment(query: Any, passage: Any, grade: Any) -> Judgment | None:
     query, passage = label_name(query), label_name(passage)
     try:
         grade = float(grade)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return Judgment(query, passage, grade) if query and passage and math.isfinite(grade) else None

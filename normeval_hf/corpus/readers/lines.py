@@ -42,7 +42,7 @@ class Lines(TextFile):
         if ends is None:
             text = "\n".join(lines) + ("\n" if is_closed else "")
         else:
-            text = "".join(map(str.__add__, lines, [*ends, ""]))
+            text = "".join(map(str.__add__, lines, [*ends, ""], strict=False))
         if not is_closed and not lines[-1]:  # an erased last line would no longer be a line
             text += ends[-1] if ends else "\n"
         return text

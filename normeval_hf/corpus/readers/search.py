@@ -30,7 +30,7 @@ class SearchFolder:
     judgments: list[Path]
 
     @classmethod
-    def find(cls, folder: Path) -> "SearchFolder | None":
+    def find(cls, folder: Path) -> SearchFolder | None:
         passages = _files(folder, r"(corpus|collection)\.[a-z]+(\.gz)?", ".*corpus.*|collection")
         queries = _files(folder, r"(queries|topics?)[-_.].*", "queries|topics")
         judgments = _files(folder, r".*qrels.*", "qrels")

@@ -22,7 +22,7 @@ class Scale:
     log: bool = False
 
     @classmethod
-    def around(cls, values: list[float], title: str, least: float = 0.01) -> "Scale":
+    def around(cls, values: list[float], title: str, least: float = 0.01) -> Scale:
         room = max(max(values) - min(values), least) * 0.08
         return cls(min(values) - room, max(values) + room, title)
 

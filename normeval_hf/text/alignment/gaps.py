@@ -32,7 +32,7 @@ class Word(NamedTuple):
     drop_rate: float = 0
 
     @classmethod
-    def of(cls, word: str, tokenizer: Tokenizer) -> "Word":
+    def of(cls, word: str, tokenizer: Tokenizer) -> Word:
         text = tokenizer.fold(word)
         return cls(text, tokenizer.language.irregular_lemma(text))
 

@@ -31,7 +31,7 @@ class Tally:
         firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
         return pairs[order[firsts]], np.add.reduceat(counts[order], firsts)
 
-    def copy(self) -> "Tally":
+    def copy(self) -> Tally:
         twin = Tally(self.lexicon)
         twin._pairs = self._pairs  # shared, as `add` replaces the arrays and never writes in them
         twin._counts = self._counts
