@@ -192,7 +192,7 @@ def main():
         if size + FEWEST_TEST_ROWS <= len(labelled_rows(name, language))
         for seed in range(arguments.draws)
     ]
-    draws = joblib.Parallel(n_jobs=-1)(jobs)
+    draws = joblib.Parallel(n_jobs=-1, verbose=5)(jobs)
     print(f"| {' | '.join(HEADINGS)} |\n|:--|{'--:|' * (len(HEADINGS) - 1)}")
     groups = {f"{name} ({language})": [(name, language)] for name, language in TUNING + KEPT_OUT}
     groups |= {"used for tuning": TUNING, "kept out": KEPT_OUT, "all": TUNING + KEPT_OUT}
