@@ -271,7 +271,11 @@ def test_a_treebank_is_written_only_as_csv(apply, tmp_path):
     (tmp_path / "a.conllu").write_text("1\tcats\tcats\t_\n2\tran\trun\t_\n")
     assert "out.csv" in apply(tmp_path / "a.conllu", status=2)[1]
     target, _ = apply(tmp_path / "a.conllu", suffix=".csv")
-    assert pd.read_csv(target).to_dict("list") == {"text": ["cat ran"], "lemmas": ["cats run"]}
+    assert pd.read_csv(target).to_dict("list") == {
+        "text": ["cat ran"],
+        "lemmas": ["cats run"],
+        "upos": ["_ _"],
+    }
 
 
 @pytest.mark.parametrize(

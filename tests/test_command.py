@@ -129,8 +129,9 @@ def test_a_failing_or_printing_function_spoils_no_other_result(command):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_prints_what_was_finished(tmp_path, number):
     (tmp_path / "a.txt").write_text("cats nap\n")
+    # In short naps, because Python handles a signal that comes just before a sleep only after it.
     (tmp_path / "slow.py").write_text(
-        "import time\ndef wait(text): print('waiting', flush=True); time.sleep(60)"
+        "import time\ndef wait(text):\n print('waiting', flush=True)\n while True: time.sleep(0.1)"
     )
     arguments = "-m normeval_hf compare a.txt -n porter -n python:slow.wait --metrics cr -o r.json"
     with subprocess.Popen(

@@ -209,7 +209,12 @@ print(irs())
 """
     settings = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path / "hub")}
     *whole, broken, mended = python(
-        "-c", script, HF_ENDPOINT=serve(respond), HF_HUB_DISABLE_XET="1", **settings
+        "-c",
+        script,
+        HF_ENDPOINT=serve(respond),
+        HF_HUB_DISABLE_XET="1",
+        HF_HUB_ETAG_TIMEOUT="60",
+        **settings,
     ).stdout.splitlines()
     expected = use("encoder", tiny["electra"])
     assert list(map(float, [*whole, mended])) == pytest.approx([expected] * 4)

@@ -335,3 +335,8 @@ def test_a_step_that_was_saved_before_it_changed_says_so(listed, step):
         Normalizer.load(listed(json.dumps(old), "old.json")).save("new.json")
     with warnings.catch_warnings(action="error"):
         Normalizer.load("new.json")
+
+
+def test_keep_original_leaves_a_number_its_sign():
+    steps = "punctuation+porter+keep-original"
+    assert Normalizer(steps, language="en").transform(["cats -5.2 .5"]) == ["cats cat -5.2 .5"]

@@ -1,6 +1,5 @@
 """The `normeval-hf` command."""
 
-import atexit
 import gc
 import os
 import signal
@@ -59,7 +58,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _collect_less() -> None:
     """torch and its like make millions of lasting objects, which each collection would walk."""
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -47,7 +47,10 @@ def suspicious(pair: Pair, groups: Groups, unrelated: Callable[[str, str], bool]
 
     def is_unexplained(merge: _Merge) -> bool:
         # A tool that rewrites one word as the other has looked it up, so less evidence will do.
-        is_looked_up = merge.is_rewritten and language.share_root(merge.head, merge.word)
+        words = merge.head, merge.word
+        is_looked_up = merge.is_rewritten and all(
+            language.share_root(merge.form, word) for word in words
+        )
         return not is_looked_up and unrelated(merge.head, merge.word)
 
     unexplained = (merge for merge in _merges(pair, groups) if is_unexplained(merge))

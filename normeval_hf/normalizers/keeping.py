@@ -16,6 +16,7 @@ from normeval_hf.normalizers.steps import Step
 from normeval_hf.text.words import EDGE, WORD, Tokenizer, words_of
 
 Span = tuple[int, int]  # of characters
+_SIGNED_DIGIT = regex.compile(r"(?<=(?<!\w)[-+–−.]\p{Sc}?\.?)\d").match
 
 
 class RestoringStep(Step):
@@ -44,6 +45,11 @@ class KeepOriginal(RestoringStep):
 
     def concerns(self, word: str, tokenizer: Tokenizer) -> bool:
         return True
+
+    def spans(self, text: str, tokenizer: Tokenizer) -> list[Span]:
+        """A number stays in one piece with its sign, or `punctuation` would drop that sign."""
+        every = super().spans(text, tokenizer)
+        return [(start, stop) for start, stop in every if not _SIGNED_DIGIT(text, start)]
 
     def output(self, word: str, form: str, tokenizer: Tokenizer) -> str:
         form_words = tokenizer.words(form)

@@ -76,7 +76,9 @@ def filled(row: Row) -> int:
 def find_start(head: list[Row], known_names: set[str], has_header: bool | None) -> Start:
     """`head` is the file's first rows, and `has_header` what the user said."""
     top = [index for index, row in enumerate(head) if filled(row)][:_MOST_TITLE_ROWS]
-    if has_header is False:
+    # A CoNLL file has no header, and can start with a comment such as "# sent_id = 1".
+    is_conll = head[top[0]][0] == "#" and "=" in head[top[0]]
+    if has_header is False or (has_header is None and is_conll):
         return Start(top[0], is_header=False, is_guess=False)
 
     full = _full_rows(head, top)
@@ -123,8 +125,6 @@ def _first_row_of_data(head: list[Row], first_full: int) -> int:
 
 
 def _looks_like_header(head: list[Row], index: int) -> bool:
-    if head[index][0] == "#" and "=" in head[index]:  # CoNLL's comment "# sent_id = 1"
-        return False
     cells = _cells_with_columns(head, index)
     return not _is_data(head, index) and any(column.could_be_named(cell) for cell, column in cells)
 
