@@ -39,7 +39,11 @@ def tools(language: str) -> list[str]:
 
 def normalizers(language: str) -> list[str]:
     offered = tools(language)
-    return [*offered, *(f"{name}+repair" for name in BUILT_IN_STEMMERS if name in offered)]
+    stemmers = [name for name in BUILT_IN_STEMMERS if name in offered]
+    pipelines = [f"{name}+repair" for name in stemmers]
+    if "stopwords" in steps(language):
+        pipelines += [f"stopwords+{name}" for name in stemmers]
+    return [*offered, *pipelines]
 
 
 @cache

@@ -205,7 +205,7 @@ def _limits(choice: Choice, leader: Candidate, options: Options, roles: Roles) -
         return
     if leader.within_gate is False:
         distortion = f"{roles['distortion'].heading} {leader.score('distortion'):.2f}"
-        yield f"{leader.name} fails the safety gate ({distortion}), which a gain outranks."
+        yield f"{leader.name} fails the safety gate ({distortion}), but its gain matters more."
     if options.baseline and leader.gain_over_original < -options.margin:
         yield f"The original text still beats it by {-leader.gain_over_original:.3f}."
 
