@@ -168,6 +168,13 @@ def test_rows_can_be_added_one_by_one():
     [
         (["4.5", "1", "n/a", "1e-1"], None, [4.5, 1, None, 0.1]),
         (["4,5", "1", "", "২,৫"], "numbers", [4.5, 1, None, 2.5]),
+        (["\N{MINUS SIGN}2.5", "\N{MINUS SIGN}1", "-1", "0.5"], None, [-2.5, -1, -1, 0.5]),
+        (["1.5", "other"], None, ["1.5", "other"]),
+        (
+            pd.DataFrame({"a": ["1", "n/a", "\N{MINUS SIGN}1", "0"], "b": ["1", "#N/A", "0", "1"]}),
+            None,
+            [(0, 1), None, None, (1,)],
+        ),
         ([5, 1, None, 3], "numbers", [5, 1, None, 3]),
         ([5, 1, None, 3], None, ["5", "1", None, "3"]),
         ([4.5, 1.0], "classes", ["4.5", "1"]),
@@ -189,6 +196,7 @@ def test_how_cells_are_read(cells, task, expected):
     ("given", "cause"),
     [
         ({"labels": ["good", 2.5] * 45, "task": "numbers"}, "row 1 .* is 'good', not a number"),
+        ({"labels": ["1.5", "2.5", "(2.75)", "0.5", "1"] * 18}, r"row 3 .* is '\(2.75\)', not a"),
         ({"labels": ["1,200", "300"] * 45, "task": "numbers"}, "thousands or decimals"),
         ({"labels": [float("inf"), 0.5] * 45, "task": "numbers"}, "not a number"),
         ({"labels": [2.5] * 90}, "the same number"),

@@ -11,6 +11,7 @@ from normeval_hf.corpus.columns import as_list, is_missing
 
 _MISSING = ("", "nan", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 _MAYBE_MISSING = ("na", "n/a", "null", "none")
+_NUMBER = re.compile(r"[-+.,\d]+(e[-+]?\d+)?").fullmatch
 
 
 class ClassValues(list[Any]):
@@ -28,6 +29,12 @@ def label_name(value: Any) -> str | None:
     if isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer():
         return str(value if isinstance(value, Integral) else int(float(value)))
     return str(value) if str(value).strip() else None
+
+
+def mark_of(cell: Any) -> str:
+    """What a cell of a 0/1 column says. No class can be named "n/a" there, so that is a gap."""
+    mark = _plain(label_name(cell) or "")
+    return "" if mark in _MISSING + _MAYBE_MISSING else mark
 
 
 def plain_cells(values: Any, name: str) -> list[Any]:
@@ -55,7 +62,7 @@ def unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
     doubtful = spellings.keys() & _MAYBE_MISSING
     missing, notices = set(_MISSING), []
     others = spellings.keys() - missing - doubtful
-    if all(re.fullmatch(r"[-+.,\d]+(e[-+]?\d+)?", plain) for plain in others):
+    if all(map(_NUMBER, others)):
         missing |= doubtful
     elif doubtful:
         shown = spellings[min(doubtful)][0]
@@ -65,8 +72,8 @@ def unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
     for plain, variants in spellings.items():
         if plain in missing:
             continue
-        commonest = variants[0].strip()
-        label_of_cell |= dict.fromkeys(variants, plain if is_whole(plain) else commonest)
+        name = plain if _NUMBER(plain) else variants[0].strip()
+        label_of_cell |= dict.fromkeys(variants, name)
         if len(variants) > 1:
             merged.append(" = ".join(map(repr, variants)))
     if merged:
@@ -75,6 +82,7 @@ def unified(cells: list[Any]) -> tuple[list[Any], list[str]]:
 
 
 def _plain(cell: str) -> str:
-    """Without case and spacing, and with 1.0, 1,0 and 1e0 as 1."""
+    """Without case and spacing, with an ASCII minus, and with 1.0, 1,0 and 1e0 as 1."""
     plain = unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
+    plain = plain.replace("\N{MINUS SIGN}", "-")
     return re.sub(r"^([-+]?\d+)(?:\.0+|,00?|(?:\.0+)?e\+?0+)$", r"\1", plain)

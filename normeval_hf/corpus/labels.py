@@ -25,6 +25,7 @@ from normeval_hf.corpus.label_cells import (
 )
 
 MAX_LABELS = 1000  # in a multi-label task, where each gets a model of its own
+_SEVERAL = 3
 _DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE).fullmatch
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}").fullmatch
 
@@ -145,9 +146,12 @@ def _classes(cells: list[Any]) -> Labels:
 def _by_type(labels: Labels) -> Labels:
     """Numbers if they have fractions. Cells that seem to join labels are a question."""
     names = labels.names
-    have_fractions = all(map(_DECIMAL, names)) and not all(map(is_whole, names))
+    fractions = [name for name in names if _DECIMAL(name) and not is_whole(name)]
+    are_all_numbers = all(map(_DECIMAL, names))
+    # A stray cell must not turn every rating into a class of its own.
+    have_fractions = len(fractions) >= (1 if are_all_numbers else _SEVERAL)
     # "4,27" can be a number with a decimal comma, or two labels.
-    has_points = have_fractions and any("." in name for name in names)
+    has_points = have_fractions and any("." in name for name in fractions)
     if not has_points and (example := label_lists.joined_example(names)):
         question: list[str | Remedy] = [
             f"Some rows seem to have several labels, such as {example[:60]!r}.",
@@ -159,11 +163,12 @@ def _by_type(labels: Labels) -> Labels:
         return replace(labels, unfit=Message(*question))
     if not have_fractions or labels.classes:
         return labels
-    notice = Message(
-        "The labels have fractions, so they are read as numbers.",
-        Remedy("If they are classes, give {option}.", "task", "classes"),
-    )
-    return _numbers(replace(labels, notices=(*labels.notices, notice)))
+    if_classes = Remedy("If the labels are classes, give {option}.", "task", "classes")
+    numbers = _numbers(labels)
+    if numbers.unfit:
+        return replace(numbers, unfit=Message(numbers.unfit, if_classes))
+    notice = Message("The labels have fractions, so they are read as numbers.", if_classes)
+    return replace(numbers, notices=(*numbers.notices, notice))
 
 
 def _numbers(labels: Labels) -> Labels:
