@@ -166,7 +166,7 @@ def row(title, draws):
     gain = partial(mean_gain, draws)
 
     def with_losses(rule):
-        return f"{gain(rule):+.3f} ({sum(getattr(draw, rule) < -LOSS for draw in draws)})"
+        return f"{gain(rule):+z.3f} ({sum(getattr(draw, rule) < -LOSS for draw in draws)})"
 
     cells = [
         title,
