@@ -137,7 +137,11 @@ def through_compare(data, tokenizer):
 
 def through_module(data, name, feed="lists", **options):
     module = normeval_hf.load(name, **options)
-    module.compute(predictions=["warm word", "up"], references=["warm words", "up"])
+    # The first call loads the model. These texts are in the right script, and are not timed later.
+    module.compute(
+        predictions=[f"{text} 1" for text in data["normalized"][:2]],
+        references=[f"{text} 1" for text in data["original"][:2]],
+    )
     if feed == "columns":
         from datasets import Dataset
 

@@ -93,10 +93,10 @@ def _why_undecided(choice: Choice, options: Options) -> str:
     if not tools:
         return "only controls were compared, so name a real normalizer"
     if not any(tool.effect for tool in tools):
-        needs = "labels or queries"
+        why = "nothing was tested on a task, which needs labels or queries"
         if options.metrics:
-            needs = f"the metric of a task among those that you choose, and {needs}"
-        return f"nothing was tested on a task, which needs {needs}"
+            why += ". The metrics that you choose must also include that task"
+        return why
     return "no change could be measured"
 
 
