@@ -130,6 +130,18 @@ def test_a_word_that_ends_like_a_negator_negates_nothing(word):
     assert not BANGLA.negates(word)
 
 
+@pytest.mark.parametrize("word", nfc("সমস্যানেই দরকারনাই ভালোনা পারিনারে হবেনাগো করিনিতো").split())
+def test_a_negator_in_casual_typing_is_known_and_kept(word):
+    assert BANGLA.negates(word)
+    assert stem(word).endswith(("না", "নি", "নাই", "নেই"))
+
+
+@pytest.mark.parametrize("word", nfc("নয়টি নয়জন নয়ের দোকানেই কিনারে হাসিনারে আপনারে").split())
+def test_no_negator_is_made(word):
+    assert not BANGLA.negates(word)
+    assert not BANGLA.negates(stem(word))
+
+
 def test_no_word_is_erased():
     pieces = ["", *"কইওরয়তদ", *"ািে্ং", "টা", "গুলো", "দের", "তো", "না", "িয়াছে", "\u200d"]
     for word in filter(None, map("".join, product(pieces, repeat=3))):

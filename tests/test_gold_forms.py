@@ -151,3 +151,10 @@ def test_tags_come_with_the_rows_and_wrong_ones_are_counted():
     with pytest.warns(UserWarning, match="leaves out 1 row"):
         result = combined.compute()
     assert (result["paice_pos_D"], result["paice_pos_N"]) == (1, 0)
+
+
+def test_a_dropped_word_between_rewritten_ones_costs_only_itself():
+    result = normeval_hf.load("paice").compute(
+        sources=["u r gr8"], predictions=["you great"], references=["you are great"]
+    )
+    assert result["paice_word_precision"] == result["paice_word_recall"] == pytest.approx(2 / 3)

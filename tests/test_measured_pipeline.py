@@ -287,3 +287,18 @@ def test_use_leaves_no_trace_in_the_pickle():
     before = pickle.dumps(step)
     assert step.transform(["a secret"]) == ["a secret"]
     assert pickle.dumps(step) == before
+
+
+def test_the_pipeline_reads_classes_as_compare_did(tmp_path):
+    texts, clean = corpus_in("en")
+    typed = [label.upper() + " " if row % 4 == 0 else label for row, label in enumerate(clean)]
+    table = pd.DataFrame({"text": ["not labelled", *texts], "label": [None, *typed]})
+    report = reopened(compare(table, "porter", language="en", **QUICK), tmp_path)
+    expected = report.pipeline().fit(texts, clean)
+    model = report.pipeline().fit(table["text"], table["label"])
+    assert list(model.classes_) == sorted(set(clean))
+    assert list(model.predict(texts)) == list(expected.predict(texts))
+    shouted = [label.upper() for label in clean]
+    assert model.score(texts, shouted) == np.mean(model.predict(texts) == np.array(clean))
+    with pytest.raises(InputError, match="different orders"):
+        model.fit(table["text"], table["label"][::-1])

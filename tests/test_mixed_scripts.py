@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from normeval_hf import InputError, compare
+from normeval_hf import InputError, compare, normalize, words
 
 
 def findings(report):
     return next(iter(report.to_dict()["findings"].values()))
 
 
-def dropping(*words):
-    return {"it": lambda word: "" if word in words else word}
+def dropping(*dropped):
+    return {"it": lambda word: "" if word in dropped else word}
 
 
 def test_mixed_text_runs_with_a_notice(command, tmp_path):
@@ -70,3 +70,10 @@ def test_split_words_are_listed():
     assert regrouped(texts, cut_word) == expected  # which is given no number
     assert regrouped(texts, cut) == [*expected, (["2.50"], "2 50", "split 1 time")]
     assert regrouped(texts, "porter+keep-original") == []
+
+
+def test_the_steps_of_both_languages_can_be_named():
+    steps = "stopwords+stopwords:en+bangla-light+snowball:english"
+    text = "The deliveries খুব slow ছিল, ছেলেরা not happy"
+    (output,) = normalize([text], steps, language="bn")
+    assert words(output) == ["deliveri", "slow", "ছেলে", "not", "happi"]

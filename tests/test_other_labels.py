@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import score
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score, r2_score
@@ -169,6 +170,7 @@ def test_rows_can_be_added_one_by_one():
         (["4.5", "1", "n/a", "1e-1"], None, [4.5, 1, None, 0.1]),
         (["4,5", "1", "", "২,৫"], "numbers", [4.5, 1, None, 2.5]),
         (["\N{MINUS SIGN}2.5", "\N{MINUS SIGN}1", "-1", "0.5"], None, [-2.5, -1, -1, 0.5]),
+        (["0,05", "0,5", "5,05", "-0,5"], None, [0.05, 0.5, 5.05, -0.5]),
         (["1.5", "other"], None, ["1.5", "other"]),
         (
             pd.DataFrame({"a": ["1", "n/a", "\N{MINUS SIGN}1", "0"], "b": ["1", "#N/A", "0", "1"]}),
@@ -317,3 +319,41 @@ def test_public_corpora_score_as_with_plain_scikit_learn(data, file, options, or
     how = {"language": "en", "metrics": "mpd", "repeats": 1, "representation": "tfidf"}
     result = compare(data / file, "snowball", label_column=2, **how, **options).results["snowball"]
     assert (result["mpd_original"], result["mpd"]) == pytest.approx((original, change), abs=0.02)
+
+
+def test_the_order_of_label_columns_moves_no_score():
+    flags = pd.DataFrame(FLAGS, columns=list(ROOTS))
+    reports = [
+        compare(TEXTS, "porter", labels=labels, details=True, **QUICK)
+        for labels in (LISTS, flags[["sport", "art", "law"]])
+    ]
+    from_lists, from_columns = (report.results["porter"] for report in reports)
+    assert from_columns["mpd_details"]["folds"] == from_lists["mpd_details"]["folds"]
+    assert from_columns["mpd"] == pytest.approx(from_lists["mpd"])
+
+
+def test_the_pipeline_reads_typed_numbers_and_leaves_out_gaps():
+    typed = ["", *(f"{rating:.3f}0".replace(".", ",") for rating in RATINGS[1:])]
+    model = compare(TEXTS, "porter", labels=typed, **QUICK).pipeline("none").fit(TEXTS, typed)
+    ratings = np.round(RATINGS[1:], 3)
+    expected = plain(clone(model[-1])).fit(TEXTS[1:], ratings)
+    assert model.predict(TEXTS) == pytest.approx(expected.predict(TEXTS))
+    assert model.score(TEXTS, typed) == pytest.approx(expected.score(TEXTS[1:], ratings))
+
+
+def test_the_pipeline_reads_yes_and_no_and_leaves_out_unlabelled_rows():
+    typed = pd.DataFrame(np.where(FLAGS, "yes", "no"), columns=list(ROOTS))
+    typed.iloc[0] = "-1"
+    model = compare(TEXTS, "porter", labels=typed, **QUICK).pipeline("none").fit(TEXTS, typed)
+    expected = balanced().fit(TEXTS[1:], FLAGS[1:])
+    assert np.array_equal(model.predict(TEXTS), expected.predict(TEXTS))
+    assert model.score(TEXTS, typed) == expected.score(TEXTS[1:], FLAGS[1:])
+
+
+@pytest.mark.parametrize("cells", [[4.5, 1.0, 2.0], [1, "b", "c"], [["a"], ["b"], ["c"]]])
+def test_the_pipeline_takes_any_classes_that_compare_takes(cells):
+    labels = [cells[len(row)] for row in LISTS]
+    report = compare(TEXTS, "porter", labels=labels, task="classes", **QUICK)
+    model = report.pipeline().fit(TEXTS, labels)
+    assert len(model.classes_) == 3
+    assert model.score(TEXTS, labels) > 0.9

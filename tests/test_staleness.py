@@ -121,3 +121,9 @@ def test_the_gate_judges_a_named_control_but_not_an_added_one(labelled_file, cap
     failed = capsys.readouterr().err
     assert "porter is harmful" in failed
     assert "truncate:4 is" not in failed
+
+
+def test_the_gate_does_not_pass_a_retriever_that_never_ran(labelled_file, capsys):
+    search = ["--metrics", "mpd,retrieval", "--retriever", "bm25"]
+    assert main([*labelled_file, *search, "-n", "lower", "--fail-on", "harmful"]) == 2
+    assert "no search ran" in capsys.readouterr().err

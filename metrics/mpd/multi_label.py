@@ -43,7 +43,9 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all right."""
         if self.gives_flags_:
-            return float(super().score(X, y, sample_weight))
+            labels = as_labels(y, "multi-label", complete=True)
+            flags = SeveralLabels(labels).values[labels.codes]
+            return float(super().score(X, flags, sample_weight))
         codes = as_labels(
             [*as_lists(label_values(y, "labels")), *self.predict(X)], "multi-label"
         ).codes

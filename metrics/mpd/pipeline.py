@@ -19,6 +19,7 @@ from normeval_hf.text.words import Tokenizer, words
 from .classifiers import Named, named_classifiers
 from .estimators import adapter_for, built
 from .features import BLOCK_WEIGHT, CHARACTER_LEAST_ROWS, CHARACTER_NGRAMS
+from .measured_pipeline import MeasuredPipeline
 from .multi_label import MultiLabel
 
 Steps = list[tuple[str, Any]]
@@ -39,7 +40,7 @@ def pipeline(
             steps.append(("adapter", adapter))
     if task == "multi-label":
         estimator = MultiLabel(estimator)
-    return Pipeline([*steps, ("classifier", estimator)])
+    return MeasuredPipeline([*steps, ("classifier", estimator)])
 
 
 def _estimator(classifier: Classifier, task: TaskName, options: Options) -> Any:

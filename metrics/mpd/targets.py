@@ -8,7 +8,7 @@ import numpy as np
 
 from normeval_hf.core.errors import InputError, NotApplicable, counted
 from normeval_hf.core.messages import Remedy
-from normeval_hf.corpus.label_cells import is_whole
+from normeval_hf.corpus.label_cells import in_order, is_whole
 from normeval_hf.corpus.labels import Labels
 
 from . import measures, measures_of_flags, measures_of_numbers
@@ -122,10 +122,12 @@ class SeveralLabels(Target):
             self.values[code, list(members)] = True
         # A row goes by its rarest label, which spreads the rare labels over the folds.
         uses = self._uses(labels.codes[labels.codes >= 0]).tolist()
-        no_label = len(labels.classes)
-        self.strata = np.array(
-            [min(members, key=uses.__getitem__, default=no_label) for members in labels.values]
-        )
+        # Labels are ranked by name, so that the order of their columns moves no fold.
+        rank_of = {name: rank for rank, name in enumerate(in_order(labels.classes))}
+        rarities = [(uses[label], rank_of[name]) for label, name in enumerate(labels.classes)]
+        no_label = (0, len(labels.classes))
+        rarest = (min(map(rarities.__getitem__, row), default=no_label) for row in labels.values)
+        self.strata = np.array([rank for _, rank in rarest])
 
     def _uses(self, codes: np.ndarray) -> np.ndarray:
         return np.bincount(codes, minlength=len(self.values)) @ self.values

@@ -7,6 +7,7 @@ import numpy as np
 
 from normeval_hf.text.alignment.marks import row_links
 from normeval_hf.text.forms import WordForms
+from normeval_hf.text.mapped import MappedTexts
 from normeval_hf.text.rows import Rows
 from normeval_hf.text.tokenized import Tokenized
 from normeval_hf.text.words import Tokenizer
@@ -43,7 +44,9 @@ class RunningWords(NamedTuple):
         ids = original.words_at(rows)
         return cls(rows, ids, np.array(original.lexicon.words, object)[ids.ids])
 
-    def forms_in(self, other: Tokenized, links: WordForms) -> np.ndarray:
+    def forms_in(
+        self, other: Tokenized, links: WordForms, gold: np.ndarray | None = None
+    ) -> np.ndarray:
         """What each became. A row is aligned only if the words' usual forms cannot explain it."""
         spellings = np.array(links.lexicon.words, object)
         usual = np.zeros(len(spellings), np.int64)
@@ -59,13 +62,28 @@ class RunningWords(NamedTuple):
             np.flatnonzero(np.diff(words_so_far[self.ids.offsets]) != outputs.lengths),
         )
         spelled = np.array(other.lexicon.words, object)[outputs.ids]
+        if gold is not None and not isinstance(other, MappedTexts):  # whose links are certain
+            open_rows = np.union1d(open_rows, self._with_stray_gold(forms, gold, outputs, spelled))
         for row in open_rows.tolist():
             before = slice(*self.ids.offsets[row : row + 2])
             after = slice(*outputs.offsets[row : row + 2])
-            forms[before] = _forms_in_row(
-                self.spelled[before].tolist(), spelled[after].tolist(), other.lexicon.tokenizer
-            )
+            words, output = self.spelled[before].tolist(), spelled[after].tolist()
+            if gold is not None:
+                words = _as_expected(words, gold[before].tolist(), output)
+            forms[before] = _forms_in_row(words, output, other.lexicon.tokenizer)
         return forms
+
+    def _with_stray_gold(
+        self, forms: np.ndarray, gold: np.ndarray, outputs: Rows, spelled: np.ndarray
+    ) -> np.ndarray:
+        """Rows whose output has a word's gold form, although that word seems to be dropped."""
+        dropped = np.flatnonzero((forms == "") & (gold != ""))
+        rows = self.ids.row_of(dropped)
+        is_stray = [
+            form in spelled[slice(*outputs.offsets[row : row + 2])]
+            for form, row in zip(gold[dropped], rows, strict=True)
+        ]
+        return rows[np.array(is_stray, bool)]
 
     def tags(
         self, texts: list[str], tags: list[str], tokenizer: Tokenizer
@@ -80,6 +98,15 @@ class RunningWords(NamedTuple):
             else:
                 unfit += 1
         return found, unfit
+
+
+def _as_expected(words: list[str], gold: list[str], output: list[str]) -> list[str]:
+    """Spelling alone cannot tell that "great" came from "gr8", but the gold form can."""
+    written = set(output)
+    return [
+        form if form in written and word not in written else word
+        for word, form in zip(words, gold, strict=True)
+    ]
 
 
 def _forms_in_row(words: list[str], output: list[str], tokenizer: Tokenizer) -> list[str]:

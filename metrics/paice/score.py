@@ -159,7 +159,7 @@ class PaiceIndices(Metric):
 
     def _word_scores(self, pair: Pair) -> dict[str, float]:
         gold = self._running_gold
-        forms = self._running.forms_in(pair.normalized, pair.forms)
+        forms = self._running.forms_in(pair.normalized, pair.forms, gold)
         scores = word_scores(self._running.spelled, gold, forms)
         for tag, places in self._places_by_tag.items():
             scores[f"pos_{tag}"] = float((forms[places] == gold[places]).mean())

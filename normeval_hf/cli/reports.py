@@ -56,6 +56,8 @@ def compare(
         raise
     delivery.deliver(result)
     reports = list(result.reports.values()) if isinstance(result, Study) else [result]
+    if fail_on and given.get("retriever"):
+        _check_searched(reports)
     if fail_on and _gate_fails(reports, fail_on):
         return GATE_FAILED
     if result.failures or any(report.failures for report in reports):
@@ -89,6 +91,14 @@ def _run_corpora(corpora: list[str], given: dict[str, Any], delivery: Delivery) 
         if len(corpora) > 1:
             return normeval_hf.study(corpora, progress=progress, **given)
         return normeval_hf.compare(corpora[0], progress=progress, **given)
+
+
+def _check_searched(reports: list[Report]) -> None:
+    """A gate that was set up for a search engine must not pass on a classifier's verdict."""
+    if any(report.summary.layout.task != "retrieval" for report in reports):
+        raise InputError(
+            "--fail-on cannot judge the --retriever, because no search ran. See the notices."
+        )
 
 
 def _gate_fails(reports: list[Report], fail_on: str) -> bool:

@@ -27,6 +27,7 @@ from normeval_hf.corpus.label_cells import (
 MAX_LABELS = 1000  # in a multi-label task, where each gets a model of its own
 _SEVERAL = 3
 _DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE).fullmatch
+_ONLY_IN_A_NUMBER = re.compile(r"[-+.]|,0\d").search
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}").fullmatch
 
 
@@ -151,8 +152,8 @@ def _by_type(labels: Labels) -> Labels:
     # A stray cell must not turn every rating into a class of its own.
     have_fractions = len(fractions) >= (1 if are_all_numbers else _SEVERAL)
     # "4,27" can be a number with a decimal comma, or two labels.
-    has_points = have_fractions and any("." in name for name in fractions)
-    if not has_points and (example := label_lists.joined_example(names)):
+    are_surely_numbers = have_fractions and any(map(_ONLY_IN_A_NUMBER, fractions))
+    if not are_surely_numbers and (example := label_lists.joined_example(names)):
         question: list[str | Remedy] = [
             f"Some rows seem to have several labels, such as {example[:60]!r}.",
             Remedy("If so, give {option}.", "task", "multi-label"),

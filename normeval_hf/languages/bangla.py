@@ -6,7 +6,7 @@ from collections.abc import Container
 from normeval_hf.languages.bangla_derivation import is_made_from, share_root
 from normeval_hf.languages.bangla_stems import known_stem, possible_bases
 from normeval_hf.languages.bangla_verbs import NEGATING_ENDINGS, negated_verb
-from normeval_hf.languages.bangla_words import NEGATORS
+from normeval_hf.languages.bangla_words import NEGATORS, WITH_NEGATOR
 from normeval_hf.languages.language import Language
 
 
@@ -29,7 +29,7 @@ class Bangla(Language):
     homonyms = dict.fromkeys(_words("নয়"), _UNITS)  # nine
 
     def negates(self, word: str) -> bool:
-        return word in _NEGATORS or negated_verb(word) is not None
+        return word in _NEGATORS or word in WITH_NEGATOR or negated_verb(word) is not None
 
     def irregular_lemma(self, word: str) -> str | None:
         return known_stem(word)

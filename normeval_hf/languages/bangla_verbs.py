@@ -20,7 +20,9 @@ _HABITUAL = "ত তো তাম তুম তেম তে তেন তিস
 _PERSONS = "ি ো ে েন িস িল িলো িলাম িলুম িলেম িলে িলা িলেন িলি"
 _VERBAL_NOUN = "র য় তে কে ই ও টা টি টার টির টাকে টিকে টাতে টায় গুলো গুলি গুলোর"
 _NEGATORS = {"নি": "নি", "না": "না", "নাই": "নাই", "নে": "না"}  # as written, and in a stem
-NEGATING_ENDINGS = tuple(_NEGATORS)
+_PARTICLES = ("", "রে", "গো", "তো")  # which can follow the negator in speech: পারিনারে
+_NEGATOR_IN = {negator + particle: negator for negator in _NEGATORS for particle in _PARTICLES}
+NEGATING_ENDINGS = tuple(_NEGATOR_IN)
 # Nouns and names that read as a verb with a negator.
 _NOT_NEGATED = ("করোনা", "পাওনা", "আয়না", "হাসিনা", "জমিনে", "গাইনি")
 
@@ -249,10 +251,13 @@ def possible_roots(word: str) -> Iterator[str]:
 
 def negated_verb(word: str) -> tuple[str, str] | None:
     """The stem and the negator of a verb that is written together with it: করেনি, পারিনা."""
-    if not word.endswith(NEGATING_ENDINGS) or word in _NOT_NEGATED:
+    if not word.endswith(NEGATING_ENDINGS):
         return None
-    written = next(negator for negator in _NEGATORS if word.endswith(negator))
-    verb = word.removesuffix(written)
+    ending = next(filter(word.endswith, NEGATING_ENDINGS))
+    verb = word.removesuffix(ending)
+    written = _NEGATOR_IN[ending]
+    if verb + written in _NOT_NEGATED:
+        return None
     if written == "নে" and not verb.endswith(("ি", "ই", "স")):  # only জানিনে, যাইনে and যাসনে
         return None
     readings = verb_readings(verb)

@@ -4,6 +4,15 @@ The lists are model-written, from knowledge of the language. They are spelled in
 """
 
 NEGATORS = "না নয় নেই নাই নি নন নও নই নহে নহি নহেন নাহ নাহি নয়তো নেইতো নারে নাইরে নেইরে নয়রে"
+# Words that are often typed together with the negator after them. No rule can find these, because
+# দরকারনেই is "no need", while দোকানেই is "in the shop itself".
+_OFTEN_NEGATED = """
+সমস্যা দরকার প্রয়োজন লাভ উপায় সময় টাকা কাজ সন্দেহ তুলনা ক্ষতি ভয় চিন্তা অসুবিধা সুযোগ অভাব ভাষা শেষ
+খবর আপত্তি ইচ্ছা বিকল্প নেটওয়ার্ক চার্জ কিছু কিছুই কেউ কোথাও ভালো ভাল খারাপ ঠিক সম্ভব জানা মনে বেঁচে
+"""
+WITH_NEGATOR = frozenset(
+    word + negator for word in _OFTEN_NEGATED.split() for negator in ("নেই", "নাই", "নয়", "না")
+)
 
 # Each with its standard, literary and spoken forms.
 PRONOUNS = {

@@ -9,7 +9,7 @@ from normeval_hf.core.messages import Remedy
 from normeval_hf.core.options import Options
 from normeval_hf.corpus.corpus import Corpus
 from normeval_hf.corpus.readers.word_list import read_word_list
-from normeval_hf.languages.stop_words import stop_words
+from normeval_hf.languages.stop_words import listed_languages, stop_words
 from normeval_hf.normalizers import cleaning, python, ready, seq2seq, table
 from normeval_hf.normalizers.keeping import Keep, KeepOriginal, RestoringStep
 from normeval_hf.normalizers.recipe import Recipe, SavedStep
@@ -40,6 +40,7 @@ STEPS = {
     "none": "the text as it is",
     **cleaning.ABOUT,
     "stopwords": "drops the language's function words, but not its negators",
+    "stopwords:CODE": "the same for another language, as in stopwords:en",
     "stopwords:PATH": "drops the words of a file",
     "keep:PATH": "the words of a file come out of the earlier steps unchanged",
     "repair": "the same for words that the labels show must stay apart",
@@ -81,6 +82,8 @@ def _build(spec: str, corpus: Corpus | None, options: Options) -> Step:
             return _keeping_listed(Path(argument).expanduser(), options)
         case "stopwords":
             return cleaning.dropping(stop_words(options.language), tokenizer)
+        case "stopwords:" if argument in listed_languages() and not Path(argument).is_file():
+            return cleaning.dropping(stop_words(argument), tokenizer)
         case "stopwords:":
             return _dropping_listed(Path(argument).expanduser(), options)
         case "truncate:":
