@@ -183,7 +183,7 @@ def test_a_rare_class_works_and_is_named(mpd, sample):
         ({"classifiers": "liner_svm"}, "Did you mean 'linear_svm'"),
         ({"classifiers": [LinearRegression()]}, "does not predict classes"),
         ({"classifiers": [LogisticRegression]}, "not an instance"),
-        ({"classifiers": [LogisticRegression(C=-1)]}, "classifier logistic_regression failed"),
+        ({"classifiers": [LogisticRegression(alpha=-1)]}, "classifier logistic_regression failed"),
     ],
 )
 def test_refusals(mpd, given, cause):
@@ -194,8 +194,8 @@ def test_refusals(mpd, given, cause):
 def test_any_estimator_works_and_two_of_a_class_keep_their_keys(mpd):
     pipeline = make_pipeline(CountVectorizer(), ComplementNB())
     estimators = [
-        LogisticRegression(C=0.01),
-        LogisticRegression(C=100),
+        LogisticRegression(alpha=100),
+        LogisticRegression(alpha=0.01),
         GaussianNB(),
         HistGradientBoostingClassifier(max_iter=2),
         pipeline,

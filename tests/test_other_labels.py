@@ -261,7 +261,7 @@ def test_the_jackknife_of_several_labels_leaves_each_row_out(average):
 
 @pytest.mark.parametrize(
     ("kind", "model"),
-    [("numbers", KNeighborsRegressor(3)), ("multi-label", plain(LogisticRegression(C=100)))],
+    [("numbers", KNeighborsRegressor(3)), ("multi-label", plain(LogisticRegression(alpha=0.01)))],
 )
 def test_a_model_of_the_users_is_trained_and_shipped(kind, model):
     labels, targets, _, _ = KINDS[kind]

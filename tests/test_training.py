@@ -101,7 +101,7 @@ def test_the_preprocessing_example_tests_its_own_model(tiny, data, tmp_path, mon
 def test_the_evaluator_has_normevals_shapes_and_our_numbers(sample, trigrams):
     texts, stems, labels = (column[:90] for column in sample)
     evaluator = NormalizationEvaluator(
-        texts, stems, labels, [LogisticRegression(), LogisticRegression(C=50)], trigrams
+        texts, stems, labels, [LogisticRegression(), LogisticRegression(alpha=0.02)], trigrams
     )
     result = evaluator.evaluate_all(lang="Global")
     assert list(result) == ["CR", "IRS", "SES", "AES", "ANLD", "MPD"]
