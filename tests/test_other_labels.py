@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import score
+from scipy import stats
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -357,3 +358,12 @@ def test_the_pipeline_takes_any_classes_that_compare_takes(cells):
     model = report.pipeline().fit(TEXTS, labels)
     assert len(model.classes_) == 3
     assert model.score(TEXTS, labels) > 0.9
+
+
+def test_repeats_do_not_narrow_the_interval_of_a_regression():
+    options = QUICK | {"repeats": 4, "details": True}
+    result = compare(TEXTS, "porter", labels=RATINGS, **options).results["porter"]
+    ridge = result["mpd_details"]["classifiers"]["ridge"]
+    differences = np.subtract(ridge["normalized"]["r2"], ridge["original"]["r2"])
+    error = np.sqrt((1 / 3 + 1 / 2) * differences.var(ddof=1))
+    assert result["mpd_high"] - result["mpd"] == pytest.approx(stats.t.ppf(0.975, 11) * error)

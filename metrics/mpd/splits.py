@@ -30,6 +30,7 @@ class Splits:
     test: Test  # of differences by repeat and fold, or by row
     folds: Folds | None  # None with a test set
     notices: list[str]
+    repeats_narrow: bool = True
 
     @property
     def per_repeat(self) -> int:
@@ -47,7 +48,9 @@ class Splits:
         rows = self.tested_in.shape[1]
         repeats = self.tested_in[: math.ceil(_FEW_TESTED_ROWS / rows)]
         folds = max(_FEWEST_FOLDS, math.ceil(_FEW_TESTED_ROWS / rows * self.per_repeat))
-        test = partial(corrected_t, rows=rows, folds=self.per_repeat)
+        test = partial(
+            corrected_t, rows=rows, folds=self.per_repeat, repeats_narrow=self.repeats_narrow
+        )
         return replace(self, tested_in=np.where(repeats < folds, repeats, -1), test=test)
 
     def train_and_test(self, order: np.ndarray) -> list[Split]:
@@ -108,8 +111,9 @@ def cross_validation(original: Original, rows: np.ndarray, target: Target) -> Sp
         tested_in = np.array(
             [dealt(target.strata[codes], groups.of_row, options.folds, seed) for seed in seeds]
         )
-    test = partial(wilcoxon if test_name == "wilcoxon" else corrected_t, rows=len(rows))
-    return Splits(tested_in, test, folds, notices)
+    function = wilcoxon if test_name == "wilcoxon" else corrected_t
+    test = partial(function, rows=len(rows), repeats_narrow=target.repeats_narrow)
+    return Splits(tested_in, test, folds, notices, target.repeats_narrow)
 
 
 def dealt(labels: np.ndarray, group_of_row: np.ndarray, folds: int, seed: list[int]) -> np.ndarray:

@@ -31,6 +31,7 @@ class Target(ABC):
     # Its `of_fold` and `by_row` give the scorings, and a "skill" that is 0 by chance.
     measures: ModuleType
     models_in_fit = 1
+    repeats_narrow = True  # the interval
     # By the code of a row's label:
     values: np.ndarray  # what a model must predict
     strata: np.ndarray  # what each fold must have its share of
@@ -150,6 +151,8 @@ class Numbers(Target):
     scorings = ("r2",)
     row_scoring = "r2"
     measures = measures_of_numbers
+    # A regressor's errors hardly depend on the folds, so a repeat brings no new evidence.
+    repeats_narrow = False
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)

@@ -48,24 +48,32 @@ def _t_test(mean: float, variance: float, freedom: int, rows: float) -> Estimate
 
 
 def corrected_t(
-    differences: np.ndarray, rows: float = math.inf, folds: int | None = None
+    differences: np.ndarray,
+    rows: float = math.inf,
+    folds: int | None = None,
+    repeats_narrow: bool = True,
 ) -> Estimate:
     """The corrected resampled t-test (Nadeau and Bengio 2003) on repeats × folds differences.
 
     `folds` is how many the rows were cut into, if only some of those were run.
+    Without `repeats_narrow`, the variance is that of one repeat.
     """
     runs = differences.size
     folds = folds or differences.shape[1]
-    variance = (1 / runs + 1 / (folds - 1)) * differences.var(ddof=1)
+    counted_runs = runs if repeats_narrow else differences.shape[1]
+    variance = (1 / counted_runs + 1 / (folds - 1)) * differences.var(ddof=1)
     return _t_test(float(differences.mean()), variance, runs - 1, rows)
 
 
-def wilcoxon(differences: np.ndarray, rows: float = math.inf) -> Estimate:
+def wilcoxon(
+    differences: np.ndarray, rows: float = math.inf, repeats_narrow: bool = True
+) -> Estimate:
     """Repeats reuse the rows, so they are not pooled: p is the median of each repeat's own."""
     from scipy import stats
 
     p_values = [stats.wilcoxon(row).pvalue if row.any() else 1.0 for row in differences]
-    return replace(corrected_t(differences, rows), p_value=float(np.median(p_values)))
+    estimate = corrected_t(differences, rows, repeats_narrow=repeats_narrow)
+    return replace(estimate, p_value=float(np.median(p_values)))
 
 
 def clustered_t(values: np.ndarray, clusters: np.ndarray, rows: float = math.inf) -> Estimate:

@@ -224,6 +224,8 @@ def _training(record: records.Training, data: Summary) -> Iterator[str]:
             which = "the folds of each repeat, and we report the median $p$-value"
         yield f"Differences were tested by the Wilcoxon signed-rank test on {which}."
         yield f"Intervals are those of {_CORRECTED_T}."
+    if folds and folds.repeats > 1 and record.task == "numbers":
+        yield "The $t$-test's variance is that of a single repeat."
 
 
 def _models(record: records.Training) -> Iterator[str]:
