@@ -68,7 +68,7 @@ def test_the_version_of_bangla_light_follows_its_rules():
     """If a change moves any stem, raise `_RULES_VERSION`. Then put the new digest here."""
     files = sorted((ROOT / "normeval_hf" / "languages").glob("bangla*.py"))
     digest = sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
-    assert (bangla_light.STEP.version, digest[:8]) == ("0.3.0", "c1bae80a")
+    assert (bangla_light.STEP.version, digest[:8]) == ("0.3.0", "e02e80ca")
 
 
 @pytest.mark.filterwarnings("ignore:.*has changed since it was saved")

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from normeval_hf.corpus.label_cells import label_name
 from normeval_hf.corpus.label_lists import LIST, are_flags, as_lists
-from normeval_hf.corpus.labels import as_labels, label_values
+from normeval_hf.corpus.labels import Labels, as_labels, label_values
 
 from .estimators import for_task
 from .targets import SeveralLabels
@@ -30,8 +30,7 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
         self.classes_ = np.array([as_given.get(name, name) for name in labels.classes], object)
         if self.gives_flags_:
             self.classes_ = np.arange(len(labels.classes))
-        flags = SeveralLabels(labels).values[labels.codes]
-        self.estimator_ = for_task(clone(self.estimator), "multi-label").fit(X, flags)
+        self.estimator_ = for_task(clone(self.estimator), "multi-label").fit(X, _flags(labels))
         return self
 
     def predict(self, X: Any) -> Any:
@@ -44,8 +43,7 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
         """The share of rows whose labels are all right."""
         if self.gives_flags_:
             labels = as_labels(y, "multi-label", complete=True)
-            flags = SeveralLabels(labels).values[labels.codes]
-            return float(super().score(X, flags, sample_weight))
+            return float(super().score(X, _flags(labels), sample_weight))
         codes = as_labels(
             [*as_lists(label_values(y, "labels")), *self.predict(X)], "multi-label"
         ).codes
@@ -56,3 +54,9 @@ class MultiLabel(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_label = True
         return tags
+
+
+def _flags(labels: Labels) -> np.ndarray:
+    """Rows × labels: whether each label applies."""
+    flags: np.ndarray = SeveralLabels(labels).values[labels.codes]
+    return flags

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -31,9 +32,10 @@ def label_name(value: Any) -> str | None:
     return str(value) if str(value).strip() else None
 
 
-def mark_of(cell: Any) -> str:
+@lru_cache  # such a column has only a few different cells
+def mark_of(cell: str) -> str:
     """What a cell of a 0/1 column says. No class can be named "n/a" there, so that is a gap."""
-    mark = _plain(label_name(cell) or "")
+    mark = _plain(cell)
     return "" if mark in _MISSING + _MAYBE_MISSING else mark
 
 

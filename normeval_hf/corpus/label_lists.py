@@ -13,6 +13,7 @@ LIST = list | tuple | set | frozenset
 _YES = ("1", "true", "yes", "y", "x")
 _NO = ("0", "false", "no", "n")
 _NOT_LABELLED = "-1"
+_MARKS = frozenset([*_YES, *_NO, _NOT_LABELLED])
 _FLAGS = {"0": False, "1": True, "0.0": False, "1.0": True, "False": False, "True": True}
 _PRINTED_LIST = re.compile(r"""\s*\[\s*(["'].*["']\s*)?\]\s*""", re.DOTALL).fullmatch
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"").findall
@@ -92,9 +93,9 @@ def from_columns(columns: Mapping[str, list[Any]]) -> ClassValues:
     """Each column says whether its label applies. A row with only empty cells has no labels."""
     lists: list[list[str] | None] = []
     for row, cells in enumerate(zip(*columns.values(), strict=True)):
-        marks = [mark_of(cell) for cell in cells]
+        marks = [mark_of(label_name(cell) or "") for cell in cells]
         for name, mark in zip(columns, marks, strict=True):
-            if mark and mark not in (*_YES, *_NO, _NOT_LABELLED):
+            if mark and mark not in _MARKS:
                 raise InputError(
                     f"With several label columns, each must hold 0 or 1. The column {name!r} has "
                     f"{mark[:40]!r} in {row_at(row)}."

@@ -25,7 +25,7 @@ from normeval_hf.corpus.label_cells import (
 )
 
 MAX_LABELS = 1000  # in a multi-label task, where each gets a model of its own
-_SEVERAL = 3
+_FEWEST_FRACTIONS_BESIDE_TEXT = 3
 _DECIMAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE).fullmatch
 _ONLY_IN_A_NUMBER = re.compile(r"[-+.]|,0\d").search
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}").fullmatch
@@ -150,7 +150,7 @@ def _by_type(labels: Labels) -> Labels:
     fractions = [name for name in names if _DECIMAL(name) and not is_whole(name)]
     are_all_numbers = all(map(_DECIMAL, names))
     # A stray cell must not turn every rating into a class of its own.
-    have_fractions = len(fractions) >= (1 if are_all_numbers else _SEVERAL)
+    have_fractions = len(fractions) >= (1 if are_all_numbers else _FEWEST_FRACTIONS_BESIDE_TEXT)
     # "4,27" can be a number with a decimal comma, or two labels.
     are_surely_numbers = have_fractions and any(map(_ONLY_IN_A_NUMBER, fractions))
     if not are_surely_numbers and (example := label_lists.joined_example(names)):

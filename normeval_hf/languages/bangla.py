@@ -14,7 +14,6 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(unicodedata.normalize("NFC", text).split())
 
 
-_NEGATORS = frozenset(NEGATORS.split())
 _UNITS = _words("""
 টি টা টায় টার জন জনের জনকে বছর বছরের বছরে মাস মাসের মাসে দিন দিনের দিনে সপ্তাহ ঘণ্টা ঘন্টা মিনিট সেকেন্ড
 বার টাকা শ শত শো হাজার লাখ লক্ষ কোটি মিলিয়ন কেজি মাইল মিটার কিলোমিটার শতাংশ নম্বর তলা
@@ -29,13 +28,13 @@ class Bangla(Language):
     homonyms = dict.fromkeys(_words("নয়"), _UNITS)  # nine
 
     def negates(self, word: str) -> bool:
-        return word in _NEGATORS or word in WITH_NEGATOR or negated_verb(word) is not None
+        return word in NEGATORS or word in WITH_NEGATOR or negated_verb(word) is not None
 
     def irregular_lemma(self, word: str) -> str | None:
         return known_stem(word)
 
     def bases(self, word: str) -> set[str]:
-        if word in _NEGATORS:  # dictionaries file নহে and নেই under না
+        if word in NEGATORS:  # dictionaries file নহে and নেই under না
             return {word, "না"}
         # এইটা has another stem than এই, and yet it is that word with a classifier.
         return possible_bases(word) | {word.removesuffix("টা"), word.removesuffix("টি")}

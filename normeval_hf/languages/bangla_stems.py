@@ -33,14 +33,13 @@ _NUMBERS = (*_PLURALS, "গণ", "য়েরা", "েরা", "রা", "ট�
 _ONLY_AFTER_VOWELS = ("য়ের", "এর", "র", "তে", "য়ে", "য়", "য়েরা")
 # These follow so many other things that they are taken off listed words only: আমিতো, থাক্.
 _CLITICS = (*_EMPHASIS, "তো", "্")
-_NEGATORS = frozenset(words.NEGATORS.split())
 _WHOLE_ENDS = tuple(words.WHOLE_ENDS.split())
 
 
 @cache
 def _whole() -> dict[str, str]:
     """The listed words at which stripping stops, each with its stem."""
-    stems = {word: word for word in [*_NEGATORS, *words.WITH_NEGATOR, *words.WHOLE.split()]}
+    stems = {word: word for word in [*words.NEGATORS, *words.WITH_NEGATOR, *words.WHOLE.split()]}
     for head, forms in words.VARIANTS.items():
         stems |= dict.fromkeys([head, *forms.split()], head)
     return stems
@@ -137,7 +136,7 @@ def _stem(word: str) -> str:
     if verb := _unlisted_verb(word):
         return verb
     base = _strip(_strip(word, _CASES), _NUMBERS)
-    if base in _NEGATORS:  # নয়টি is "nine", and must not become "is not"
+    if base in words.NEGATORS:  # নয়টি is "nine", and must not become "is not"
         return word
     return _whole().get(base, base)
 

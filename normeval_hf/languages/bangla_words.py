@@ -3,7 +3,8 @@
 The lists are model-written, from knowledge of the language. They are spelled in NFC.
 """
 
-NEGATORS = "না নয় নেই নাই নি নন নও নই নহে নহি নহেন নাহ নাহি নয়তো নেইতো নারে নাইরে নেইরে নয়রে"
+_NEGATORS = "না নয় নেই নাই নি নন নও নই নহে নহি নহেন নাহ নাহি নয়তো নেইতো নারে নাইরে নেইরে নয়রে"
+NEGATORS = frozenset(_NEGATORS.split())
 # Words that are often typed together with the negator after them. No rule can find these, because
 # দরকারনেই is "no need", while দোকানেই is "in the shop itself".
 _OFTEN_NEGATED = """
